@@ -1,0 +1,56 @@
+// The gateway's wire types. Times are ISO 8601 strings.
+
+export type Mode = 'debug' | 'release';
+export type Delivery = 'immediate' | 'queue' | 'ask';
+
+/** A page may be short, even empty, and still have `next`. */
+export interface Page<T> {
+  items: T[];
+  next?: string;
+}
+
+export interface PageQuery {
+  cursor?: string;
+  limit?: number;
+}
+
+/** RFC 9457. */
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  code: string;
+  detail: string;
+}
+
+export interface Usage {
+  turns: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+}
+
+export interface Budget {
+  turns?: number;
+  tokens?: number;
+  seconds?: number;
+}
+
+export type ResultStatus = 'completed' | 'failed' | 'timeout' | 'cancelled';
+
+/** The end of a piece of work. */
+export interface Result {
+  status: ResultStatus;
+  target: string;
+  output?: string;
+  error?: Failure;
+  /** What a flow step reported. */
+  verdict?: string;
+  slots?: Record<string, string | string[]>;
+  usage: Usage;
+  durationMs: number;
+}
