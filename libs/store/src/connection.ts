@@ -68,12 +68,12 @@ export function connect(url: string, overrides: RedisOptions = {}): Connection {
     reconnectOnError: ({ message }) => message.includes('READONLY'),
     ...overrides,
   };
+  const { enableOfflineQueue = true, ...nodeOptions } = redisOptions;
   const connection =
     topology === 'cluster'
       ? new Cluster(nodes, {
-          // Connections to single nodes open on first use, and must hold that first command.
-          redisOptions: { ...redisOptions, enableOfflineQueue: true },
-          enableOfflineQueue: overrides.enableOfflineQueue ?? true,
+          redisOptions: nodeOptions,
+          enableOfflineQueue,
           clusterRetryStrategy: retryStrategy,
         })
       : new Redis({ ...redisOptions, retryStrategy } as Omit<RedisOptions, 'replyMapping'>);

@@ -1,0 +1,64 @@
+-- The mechanics of runs, sessions and work, for the scripts that change them. See docs/architecture.md.
+-- An outcome is `{status, output, error, report}`, where all but `status` are JSON text.
+-- @include lib/records
+-- @include lib/json
+
+-- These call each other, so they are declared together.
+local Events, Run, Session, Mailbox, Task, Calls, Work, Requests = {}, {}, {}, {}, {}, {}, {}, {}
+
+local RUN_KEEP_MS, SESSION_KEEP_MS = string.match(ARGV[2], '(%d+) (%d*)')
+RUN_KEEP_MS, SESSION_KEEP_MS = tonumber(RUN_KEEP_MS), tonumber(SESSION_KEEP_MS)
+
+-- A member of the `due` set is a duty and an id.
+local function schedule(duty, id, at)
+  call('ZADD', DUE, at, duty .. ':' .. id)
+end
+
+local function unschedule(duty, id)
+  call('ZREM', DUE, duty .. ':' .. id)
+end
+
+local function announce(channel, message)
+  call('PUBLISH', 'baton:' .. channel, message)
+end
+
+-- Records to look at once more when the script has made its changes, each once, in order.
+local function worklist()
+  local records, waiting, taken = {}, {}, 0
+  local function put(record)
+    if waiting[record] then return end
+    waiting[record] = true
+    records[#records + 1] = record
+  end
+  local function take()
+    local record = records[taken + 1]
+    if record then taken, waiting[record] = taken + 1, nil end
+    return record
+  end
+  return put, take
+end
+
+local takeRun, takeSession
+Run.touch, takeRun = worklist()
+Session.touch, takeSession = worklist()
+
+-- @include lib/events
+-- @include lib/run-index
+-- @include lib/run
+-- @include lib/session
+-- @include lib/mailbox
+-- @include lib/task
+-- @include lib/calls
+-- @include lib/work
+-- @include lib/requests
+
+-- Ends the runs that are over, wakes the sessions that have something to do, writes, and answers.
+local function respond(json)
+  for run in takeRun do Run.review(run) end
+  local jobs = {}
+  for session in takeSession do jobs[#jobs + 1] = Session.review(session) end
+  Records.save()
+  Events.save()
+  if #jobs == 0 then return reply(json) end
+  return '[' .. (json or 'null') .. ',' .. jsonArray(jobs) .. ']'
+end

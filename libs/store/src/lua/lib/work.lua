@@ -1,0 +1,121 @@
+-- Work is an input that is owed an outcome: a client's message, a prompt, a mail, a request, or a Result still to be read.
+-- Every hand-off starts one. `reply` says where its Result goes:
+--   run      it is the run's outcome            call     it is the result of the tool call `call` in the session `from`
+--   notice   to the mailbox of `from`           failure  the same, unless it is completed
+-- Work that is `owned` keeps the task of `from` open, and stops with it.
+
+function Work.open(work, run)
+  work.run, work.user, work.startedAt = run.id, run.user, NOW
+  Records.create(work)
+  call('SADD', keyOf(run, ':open'), work.id)
+  if work.deadlineMs then schedule('deadline', work.id, NOW + work.deadlineMs) end
+  return work
+end
+
+-- Opens work on behalf of a session's task.
+function Work.start(work, sender)
+  local run = Task.run(sender)
+  work.from, work.parent, work.owned = sender.id, sender.lead, 1
+  if sender.catalog ~= run.catalog and not work.mail then work.catalog = sender.catalog end
+  call('SADD', keyOf(sender, ':owns'), work.id)
+  add(sender, 'owns', 1)
+  return Work.open(work, run)
+end
+
+function Work.disown(work)
+  local owner = work.owned and Records.get(work.from)
+  work.owned = nil
+  if not owner then return end
+  call('SREM', keyOf(owner, ':owns'), work.id)
+  add(owner, 'owns', -1)
+end
+
+-- Adds the work to the run's tree, once it is known which session does it.
+function Work.show(work, session)
+  if work.agent then return end
+  work.session, work.agent = session.id, session.agent
+  work.target = work.target or session.agent
+  local members = '"id":"' .. work.id .. '","parent":' .. idJson(work.parent)
+    .. ',"kind":"' .. work.kind .. '","target":' .. work.target
+  if work.text and (work.kind == 'input' or not work.mail) and work.kind ~= 'result' then
+    members = members .. ',"prompt":' .. work.text
+  end
+  Events.add(Records.get(work.run), 'work.started', session, work.about and prepend(members, work.about) or '{' .. members .. '}')
+  work.about = nil
+end
+
+function Work.clearDeadline(work)
+  if work.deadlineMs then unschedule('deadline', work.id) end
+  work.deadlineMs, work.late = nil, nil
+end
+
+-- Lets the caller go on with a receipt. The Result comes later, as `reply` says.
+function Work.detach(work, receipt, replyAs)
+  local sender, position = Records.get(work.from), work.call
+  work.reply, work.call = replyAs, nil
+  Work.clearDeadline(work)
+  Work.disown(work)
+  Calls.resolve(sender, position, receipt)
+end
+
+local function resultJson(work, outcome)
+  return '{"status":"' .. outcome.status .. '","target":' .. work.target
+    .. (outcome.output and ',"output":' .. outcome.output or '')
+    .. (outcome.error and ',"error":' .. outcome.error or '')
+    .. (outcome.report and ',' .. string.sub(outcome.report, 2, -2) or '')
+    .. ',"usage":' .. usageJson(work) .. ',"durationMs":' .. NOW - work.startedAt .. '}'
+end
+
+-- A Result keeps its run open until it is read. If that run has stopped, only a task that goes on hears of it.
+local function notify(sender, work, result)
+  local run = Records.get(work.run)
+  if not Run.isOpen(run) then run = Task.survivingRun(sender) end
+  if not run then return end
+  local notice = Work.open({
+    id = work.id .. '~',
+    kind = 'result',
+    parent = run.id == work.run and (work.agent and work.id or work.parent) or nil,
+    text = prepend('"type":"result","id":"' .. work.id .. '"', result),
+  }, run)
+  Mailbox.put(sender, notice, 'inbox')
+end
+
+local function route(work, outcome, result)
+  local sender = Records.get(work.from)
+  if work.reply == 'run' then return Run.conclude(Records.get(work.run), outcome) end
+  if not sender or not (sender.lasting or sender.lead) then return end
+  if work.reply == 'call' then return Calls.resolve(sender, work.call, outcome.result or result) end
+  if work.reply == 'notice' or outcome.status ~= 'completed' then notify(sender, work, result) end
+end
+
+-- Closes work that is in no mailbox or task, and routes its Result. `outcome.result` stands in for it in a tool call.
+function Work.settle(work, outcome)
+  local run = Records.get(work.run)
+  call('SREM', keyOf(run, ':open'), work.id)
+  Run.touch(run)
+  Work.clearDeadline(work)
+  Work.disown(work)
+  Records.remove(work)
+  if work.request then return Requests.close(work, outcome) end
+  if not work.agent and not work.reply then return end
+  local result = resultJson(work, outcome)
+  if work.agent then
+    Events.add(run, 'work.ended', { id = work.session, agent = work.agent }, prepend('"id":"' .. work.id .. '"', result))
+  end
+  local flow = work.kind == 'step' and Records.get(work.parent)
+  if flow then
+    for _, field in ipairs({ 'turns', 'inputTokens', 'outputTokens' }) do add(flow, field, work[field] or 0) end
+  end
+  if work.reply then route(work, outcome, result) end
+end
+
+-- Closes work wherever it is. A task that has no other open run stops with it.
+function Work.abandon(work, outcome)
+  local session = work.place and Records.get(work.session)
+  if work.place == 'inputs' then
+    if not Task.leave(session, work) then return Task.finish(session, outcome) end
+  elseif work.place then
+    Mailbox.take(session, work, 'withdrawn')
+  end
+  Work.settle(work, outcome)
+end
