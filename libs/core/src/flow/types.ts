@@ -1,11 +1,20 @@
 import type { Failure } from '../api/common.js';
 import type { SlotType } from '../documents.js';
 
+/** The cases of the switches on one value. */
+export interface Choice {
+  cases: string[];
+  hasDefault: boolean;
+}
+
 /** What a step has to report. Plain JSON: it is stored with the step's session. */
 export interface StepContract {
-  /** The cases of the switch on this step's verdict, if there is one. */
-  verdict?: { cases: string[]; hasDefault: boolean };
-  slots: Record<string, SlotType>;
+  /** Present if a switch reads this step's verdict. */
+  verdict?: Choice;
+  /** A slot that is only ever inserted into inputs may be of `any` type. */
+  slots: Record<string, SlotType | 'any'>;
+  /** The slots that a switch reads. */
+  choices?: Record<string, Choice>;
 }
 
 export interface StepReport {
@@ -22,3 +31,10 @@ export type FlowCommand =
   | { type: 'stop'; step: number }
   | { type: 'return'; output: string }
   | { type: 'fail'; error: Failure };
+
+/** `path` is the place in flow.json, such as `nodes.plan.onComplete`. */
+export interface FlowProblem {
+  path: string;
+  message: string;
+  warning?: boolean;
+}
