@@ -16,6 +16,8 @@ export interface ToolContext {
 /** A tool from a module or an MCP server. */
 export interface OutsideTool {
   name: string;
+  /** An MCP tool's name before it was made acceptable to providers. `approve` may use either. */
+  alias?: string;
   description: string;
   parameters: Record<string, unknown>;
   readOnly: boolean;

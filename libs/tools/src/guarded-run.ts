@@ -1,0 +1,36 @@
+import { messageOf } from '#core/errors';
+import type { OutsideTool, ToolContext } from '#core/outside-tool';
+
+export type UnguardedRun = (args: unknown, context: ToolContext) => Promise<string>;
+
+/** Makes a tool end in time and never throw, even if it ignores its signal. */
+export function guardedRun(run: UnguardedRun, toolSeconds: number): OutsideTool['run'] {
+  return (args, context) =>
+    new Promise((resolve) => {
+      const controller = new AbortController();
+      const end = (result: string): void => {
+        clearTimeout(timer);
+        context.signal.removeEventListener('abort', onAbort);
+        resolve(result);
+      };
+      const stop = (code: string, message: string, reason: unknown): void => {
+        end(refusal(code, message));
+        controller.abort(reason);
+      };
+      const onAbort = (): void => stop('interrupted', 'The call was stopped before it ended.', context.signal.reason);
+      const timer = setTimeout(() => {
+        const message = `The tool did not end within ${toolSeconds} s. It may have taken effect all the same.`;
+        stop('tool_timeout', message, new DOMException(message, 'TimeoutError'));
+      }, toolSeconds * 1000);
+
+      if (context.signal.aborted) return onAbort();
+      context.signal.addEventListener('abort', onAbort);
+      run(args, { ...context, signal: controller.signal }).then(end, (error: unknown) =>
+        end(refusal('tool_error', messageOf(error))),
+      );
+    });
+}
+
+function refusal(code: string, message: string): string {
+  return JSON.stringify({ status: 'failed', error: { code, message } });
+}
