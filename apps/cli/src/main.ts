@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+import { program } from './program.js';
+import { reportError } from './terminal/report-error.js';
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') process.exit();
+  reportError(error);
+  process.exit(1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  reportError(error);
+  // A start that failed halfway may have left connections open.
+  process.stderr.write('', () => process.exit(1));
+}

@@ -1,0 +1,73 @@
+// The commands and their options. Each command's code is imported only when it runs, which keeps the start quick.
+import { Command, Option } from 'commander';
+import { names, positiveInteger, seconds } from './arguments.js';
+import { VERSION } from './package-root.js';
+
+export const program = new Command('baton')
+  .description('A runtime in which AI agents hand work to each other, and nothing gets lost.')
+  .version(VERSION)
+  .showHelpAfterError('Add --help to see how to use it.');
+
+program.commandsGroup('Work with runs:');
+
+program
+  .command('runs')
+  .description('list runs, newest first')
+  .addOption(
+    new Option('--status <status>', 'only those with this status').choices([
+      'running',
+      'waiting',
+      'completed',
+      'failed',
+      'cancelled',
+    ]),
+  )
+  .option('--target <name>', 'only those of this agent, team or flow')
+  .option('--user <user>', 'only those of this user')
+  .option('--tenant <tenant>', 'only those of this tenant (for the operator)')
+  .option('--idle-for <time>', 'only open runs that have made no progress for this long, such as 10m', seconds)
+  .addOption(new Option('--sort <order>', 'newest or dearest first').choices(['age', 'tokens']))
+  .option('-n, --limit <count>', 'how many to show', positiveInteger, 20)
+  .option('--json', 'print them as JSON')
+  .action(async (options) => (await import('./commands/runs.js')).runs(options));
+
+program
+  .command('cancel')
+  .description('stop a run and all the work that it caused')
+  .argument('<id>', "the run's id")
+  .option('--session', "the id is a session's: stop all of its runs")
+  .option('--json', 'print the outcome as JSON')
+  .action(async (id, options) => (await import('./commands/cancel.js')).cancel(id, options));
+
+program.commandsGroup('Operate:');
+
+const keys = program.command('keys').description('list, create and delete API keys');
+
+keys
+  .command('list', { isDefault: true })
+  .description("list a tenant's keys")
+  .option('--tenant <tenant>', 'another tenant than your own (for the operator)')
+  .option('--json', 'print them as JSON')
+  .action(async (options) => (await import('./commands/keys.js')).listKeys(options));
+
+keys
+  .command('create')
+  .description('make a key, and print it')
+  .argument('<user>', 'whose key it is')
+  .option('--role <role>', 'editor, admin, service or a role of your own; repeat it for more', names)
+  .option('--tenant <tenant>', 'another tenant than your own, made if it is new (for the operator)')
+  .option('--expires-in <time>', 'how long it works, such as 30d', seconds)
+  .option('--json', 'print it as JSON, with its id')
+  .action(async (user, options) => (await import('./commands/keys.js')).createKey(user, options));
+
+keys
+  .command('delete')
+  .description('delete a key, and cancel its open runs')
+  .argument('<id>', "the key's id")
+  .action(async (id) => (await import('./commands/keys.js')).deleteKey(id));
+
+program.addHelpText(
+  'after',
+  `
+Commands find a running \`baton dev\` by themselves. For any other gateway, set BATON_URL and BATON_KEY.`,
+);
