@@ -1,0 +1,98 @@
+import { type AgentRef, type Catalog, namesIn, parseTarget } from '#core/catalog';
+import type { AgentDocument, Definition, DefinitionKind } from '#core/documents';
+import { checkFlow } from '#core/flow/check';
+import { listsName } from '#core/names';
+import type { Finding } from './findings.js';
+import { didYouMean } from './nearest.js';
+
+/** The names that the operator's settings offer. A list that is not known is not checked. */
+export interface Offered {
+  tools?: string[];
+  mcpServers?: string[];
+}
+
+/** `agent` is set when the finding is about one of the definition's own agents. */
+export type ReferenceFinding = Finding & { agent?: string };
+
+const LISTED_BUILT_INS = ['Mail', 'AskUser'];
+/** Suggestions cost a pass over the catalog each, so a large one goes without. */
+const MOST_CANDIDATES = 500;
+
+/** Finds the names in a definition that lead nowhere in this catalog, and the faults of a flow's graph. */
+export function checkReferences(definition: Definition, catalog: Catalog, offered: Offered = {}): ReferenceFinding[] {
+  if (definition.kind === 'skill') return [];
+  if (definition.kind === 'agent') return [...checkAgent(definition.document, catalog, offered)];
+
+  const owner = { kind: definition.kind, name: definition.name };
+  const hasAgent = (name: string): boolean => catalog.agent({ name, owner }) !== undefined;
+  return [
+    ...(definition.kind === 'flow' ? checkFlow(definition.document, hasAgent) : checkTeam(definition, catalog)),
+    ...Object.entries(definition.document.agents ?? {}).flatMap(([agent, document]) =>
+      [...checkAgent(document, catalog, offered, owner)].map((finding) => ({ ...finding, agent })),
+    ),
+  ];
+}
+
+function* checkTeam(team: Definition<'team'>, catalog: Catalog): Iterable<Finding> {
+  const { lead, members = [], agents = {} } = team.document;
+  for (const [path, names] of Object.entries({ lead: [lead], members })) {
+    for (const name of names) {
+      if (catalog.agent({ name, owner: team })) continue;
+      const hint = didYouMean(name, [...Object.keys(agents), ...candidates(catalog, 'agent')]);
+      yield { path, message: `there is no agent "${name}", in this team's folder or on its own.${hint}` };
+    }
+  }
+}
+
+function* checkAgent(
+  agent: AgentDocument,
+  catalog: Catalog,
+  offered: Offered,
+  owner?: AgentRef['owner'],
+): Iterable<Finding> {
+  for (const entry of agent.targets ?? []) {
+    const message = targetProblem(entry, catalog, owner);
+    if (message) yield { path: 'targets', message };
+  }
+  for (const kind of ['flow', 'skill'] as const) {
+    for (const name of namesIn(agent[`${kind}s`])) {
+      if (name === '*' || catalog.get(kind, name)) continue;
+      const message = `there is no ${kind} "${name}".${didYouMean(name, candidates(catalog, kind))}`;
+      yield { path: `${kind}s`, message };
+    }
+  }
+  const tools = offered.tools && [...LISTED_BUILT_INS, ...offered.tools];
+  const isMcpTool = (name: string): boolean => name.startsWith('mcp__');
+  yield* unoffered('tools', namesIn(agent.tools), 'tool', tools);
+  yield* unoffered('mcpServers', namesIn(agent.mcpServers), 'MCP server', offered.mcpServers);
+  // Only a running server can say which tools it has.
+  const approved = namesIn(agent.approve).filter((name) => !isMcpTool(name));
+  yield* unoffered('approve', approved, 'tool', tools);
+}
+
+function targetProblem(entry: string, catalog: Catalog, owner?: AgentRef['owner']): string | undefined {
+  const { kind, name } = parseTarget(entry);
+  const target = catalog.target(entry, owner);
+  if (!target) {
+    const hint = didYouMean(name, [...candidates(catalog, 'agent'), ...candidates(catalog, 'flow')]);
+    return `there is no ${kind ?? 'agent or flow'} "${name}".${hint}`;
+  }
+  if (!kind && target.kind === 'agent' && catalog.get('flow', name)) return ambiguous(name);
+  return undefined;
+}
+
+export function ambiguous(name: string): string {
+  return `"${name}" is both an agent and a flow. Write "agent:${name}" or "flow:${name}".`;
+}
+
+function* unoffered(path: string, names: string[], what: string, offered?: string[]): Iterable<Finding> {
+  for (const name of names) {
+    if (!offered || name === '*' || listsName(offered, name)) continue;
+    yield { path, message: `no one offers the ${what} "${name}".${didYouMean(name, offered)}`, warning: true };
+  }
+}
+
+function candidates(catalog: Catalog, kind: DefinitionKind): string[] {
+  const all = catalog.list(kind);
+  return all.length > MOST_CANDIDATES ? [] : all.map(({ name }) => name);
+}
