@@ -15,12 +15,10 @@ export const SCHEMA_FILES: Record<string, FieldsClass> = {
 
 /** The schema of each field of a class, from the same decorators that validate it. */
 export function propertiesOf(target: FieldsClass, refTo: RefTo): Record<string, JsonSchema> {
-  const { properties = {} } = targetConstructorToSchema(target, {
-    additionalConverters: { isDefined: {}, shape: {}, isPositive: { exclusiveMinimum: 0 } },
-  });
+  const { properties = {} } = targetConstructorToSchema(target);
   return Object.fromEntries(
     [...fieldsOf(target)].map(([key, field]) => {
-      const rules = field.shape?.schema(refTo) ?? { type: 'number', ...properties[key] };
+      const rules = field.shape?.schema(refTo) ?? properties[key];
       return [key, { description: field.description, ...rules, ...('default' in field && { default: field.default }) }];
     }),
   );

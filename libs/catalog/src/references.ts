@@ -2,6 +2,7 @@ import { type AgentRef, type Catalog, namesIn, parseTarget } from '#core/catalog
 import type { AgentDocument, Definition, DefinitionKind } from '#core/documents';
 import { checkFlow } from '#core/flow/check';
 import { listsName } from '#core/names';
+import { BUILT_IN_TOOLS, MCP_PREFIX } from '#tools/tool-names';
 import type { Finding } from './findings.js';
 import { didYouMean } from './nearest.js';
 
@@ -14,7 +15,6 @@ export interface Offered {
 /** `agent` is set when the finding is about one of the definition's own agents. */
 export type ReferenceFinding = Finding & { agent?: string };
 
-const LISTED_BUILT_INS = ['Mail', 'AskUser'];
 /** Suggestions cost a pass over the catalog each, so a large one goes without. */
 const MOST_CANDIDATES = 500;
 
@@ -61,12 +61,11 @@ function* checkAgent(
       yield { path: `${kind}s`, message };
     }
   }
-  const tools = offered.tools && [...LISTED_BUILT_INS, ...offered.tools];
-  const isMcpTool = (name: string): boolean => name.startsWith('mcp__');
+  const tools = offered.tools && [...BUILT_IN_TOOLS, ...offered.tools];
   yield* unoffered('tools', namesIn(agent.tools), 'tool', tools);
   yield* unoffered('mcpServers', namesIn(agent.mcpServers), 'MCP server', offered.mcpServers);
   // Only a running server can say which tools it has.
-  const approved = namesIn(agent.approve).filter((name) => !isMcpTool(name));
+  const approved = namesIn(agent.approve).filter((name) => !name.startsWith(MCP_PREFIX));
   yield* unoffered('approve', approved, 'tool', tools);
 }
 

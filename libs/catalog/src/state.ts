@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { isObject } from 'class-validator';
 import type { Permissions } from '#core/access';
 import type { FileVersion, Release } from '#core/api/catalog';
 import type { Catalog } from '#core/catalog';
@@ -39,10 +40,14 @@ export interface CatalogEdit {
 
 export const EVERYONE = ['*'];
 
-/** Validation puts a document's fields in a fixed order, so equal definitions have equal digests. */
+/** The order of fields does not count for the digest. */
 export function entryOf({ kind, name, document }: Definition): Entry {
-  const json = JSON.stringify([name, document]);
+  const json = JSON.stringify([name, document], (_, value: unknown) => (isObject(value) ? sorted(value) : value));
   return { kind, name, document, digest: digestOf(json), size: json.length } as Entry;
+}
+
+function sorted(value: object): object {
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 export function digestOf(text: string): string {

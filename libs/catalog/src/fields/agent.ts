@@ -76,9 +76,9 @@ export function withoutUse({ use, ...document }: AgentDraft, place: Place): Agen
   return document;
 }
 
-/** In one order, wherever they came from, so that equal definitions have equal digests. */
+/** No agents is no field, so that a document reads the same from files and from the gateway. */
 export function byName(agents: [string, AgentDocument][]): Record<string, AgentDocument> | undefined {
-  return agents.length === 0 ? undefined : Object.fromEntries(agents.toSorted(([a], [b]) => (a < b ? -1 : 1)));
+  return agents.length === 0 ? undefined : Object.fromEntries(agents);
 }
 
 export const ownAgents = refined<Record<string, AgentDraft>>(mapOf(fields(() => AgentDraft)), (agents, place) => {

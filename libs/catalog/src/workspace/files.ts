@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject } from 'class-validator';
 import jsonc, { type JSONPath } from 'jsonc-parser';
 import type { AgentDocument, Definition } from '#core/documents';
+import { parseJsonc } from '../jsonc.js';
 import { LAYOUTS } from '../kinds.js';
 import { EVERYONE, sameUse } from '../state.js';
+import { Place } from '../validation/place.js';
 import type { Source } from './load.js';
 import { formatSkill } from './skill-file.js';
 
@@ -41,16 +43,23 @@ export function textOf(content: Content): string {
 }
 
 /** Changes only the fields that differ, so that a file keeps its comments, its order and the fields we do not know. */
-export function editJsonc(text: string, before: unknown, after: unknown, path: JSONPath = []): string {
+export function editJsonc(text: string, before: Content, after: Content): string {
+  const edited = edit(text, before, after, []);
+  // jsonc-parser leaves a lone comma when it removes an object's only field before a trailing one.
+  return parseJsonc(edited, new Place()) === undefined ? textOf(after) : edited;
+}
+
+function edit(text: string, before: unknown, after: unknown, path: JSONPath): string {
   if (isDeepStrictEqual(before, after)) return text;
-  if (!isObject(before) || !isObject(after)) {
+  // Reading can rearrange `model`, so its parts may not be where `before` has them.
+  if (!isObject(before) || !isObject(after) || path[0] === 'model') {
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
     return jsonc.applyEdits(text, jsonc.modify(text, path, after, { formattingOptions }));
   }
   const [old, wanted] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...wanted.keys(), ...old.keys()])].reduce(
-    (edited, key) => editJsonc(edited, old.get(key), wanted.get(key), [...path, key]),
+    (edited, key) => edit(edited, old.get(key), wanted.get(key), [...path, key]),
     text,
   );
 }
