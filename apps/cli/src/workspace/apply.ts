@@ -57,7 +57,10 @@ export async function apply(
       total: workspace.definitions.size,
       changes: plan.changes.filter(({ document, remove, use, publish }) => document ?? remove ?? use ?? publish),
       kept: plan.kept,
-      warnings: [...warningsIn(workspace.findings), ...(options.leaveNoTrace ? [] : remember(directory, id, plan.remember))],
+      warnings: [
+        ...warningsIn(workspace.findings),
+        ...(options.leaveNoTrace ? [] : remember(directory, id, plan.remember)),
+      ],
     };
   }
 }
@@ -75,7 +78,10 @@ async function upload(bytes: Buffer, client: BatonClient): Promise<{ id: string;
   const parts = Math.ceil(bytes.length / partBytes);
   if (parts > most) {
     const limit = `${(most * partBytes) / 2 ** 20} MiB`;
-    throw new BatonError('too_large', `The changes have ${bytes.length} bytes, over the limit of ${limit} for one apply.`);
+    throw new BatonError(
+      'too_large',
+      `The changes have ${bytes.length} bytes, over the limit of ${limit} for one apply.`,
+    );
   }
   const id = randomUUID();
   for (let part = 0; part < parts; part++) {

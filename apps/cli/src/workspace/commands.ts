@@ -14,7 +14,9 @@ export async function checkCommand(directory: string): Promise<void> {
   if (!hasLayout && errors.length === 0) warnings.push(`${directory} has no agents/, teams/, flows/ or skills/.`);
   sayWarnings(warnings);
   for (const error of errors) say(`${paint('red', 'error:')} ${harmless(formatFinding(error))}`);
-  print(`${count(definitions.size, 'definition')}, ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`);
+  print(
+    `${count(definitions.size, 'definition')}, ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
+  );
   // A tool module may hold a connection open, which would keep this process alive.
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit(errors.length > 0 ? 1 : 0);

@@ -27,7 +27,10 @@ export async function exportWorkspace(
 
   const remembered = workspace.hasLayout ? recall(directory, state.id) : undefined;
   const plan = planExport({ files: workspace.definitions, server: state.definitions, remembered }, force);
-  refuseConflicts(plan.conflicts, 'Nothing was written. Export into another folder to compare; --force overwrites the files.');
+  refuseConflicts(
+    plan.conflicts,
+    'Nothing was written. Export into another folder to compare; --force overwrites the files.',
+  );
   writeDefinitions(directory, plan.rewrites);
   return { rewrites: plan.rewrites, kept: plan.kept, warnings: remember(directory, state.id, plan.remember) };
 }

@@ -82,7 +82,9 @@ export function applyChanges(
   }
 
   const after = draftsWith(state, drafts);
-  const findings = [...drafts.values()].flatMap((entry) => (entry ? about(entry, checkNewReferences(state, entry, after)) : []));
+  const findings = [...drafts.values()].flatMap((entry) =>
+    entry ? about(entry, checkNewReferences(state, entry, after)) : [],
+  );
   refuseErrors('invalid_definition', findings);
   const release = released.length > 0 ? nextRelease(state, caller, now, released) : undefined;
   return { drafts, permissions, applied, release };

@@ -7,7 +7,16 @@ import { sameName } from '#core/names';
 import { type Finding, formatFinding, refuseErrors, warningsIn } from '../findings.js';
 import { readDraft } from '../kinds.js';
 import { checkReferences, type Offered } from '../references.js';
-import { type CatalogEdit, type CatalogState, digestOf, type Entry, entryOf, EVERYONE, sameUse, useOf } from '../state.js';
+import {
+  type CatalogEdit,
+  type CatalogState,
+  digestOf,
+  type Entry,
+  entryOf,
+  EVERYONE,
+  sameUse,
+  useOf,
+} from '../state.js';
 import { Place } from '../validation/place.js';
 import { filesOf, textOf } from '../workspace/files.js';
 
@@ -114,7 +123,9 @@ export function putDraft(
 function fromView(body: unknown, name: string, old?: Entry): unknown {
   if (typeof body !== 'object' || body === null || Array.isArray(body)) return body;
   const fields = Object.fromEntries(Object.entries(body).filter(([field]) => !VIEW_FIELDS.includes(field)));
-  return typeof fields.name === 'string' && sameName(fields.name, name) ? { ...fields, name: old?.document.name } : fields;
+  return typeof fields.name === 'string' && sameName(fields.name, name)
+    ? { ...fields, name: old?.document.name }
+    : fields;
 }
 
 /** What the gateway takes must load again once it is exported. */

@@ -38,7 +38,10 @@ export function setTargets(state: CatalogState, name: string, enabled: boolean, 
   if (enabled) {
     const all = (): Candidate[] => [...catalog.list('agent'), ...catalog.list('flow')].filter((one) => one !== agent);
     const added = new Set(names?.map((entry) => resolve(catalog, entry)) ?? all());
-    targets = [...listed, ...[...added].filter((one) => !listedKeys.has(definitionKey(one))).map((one) => spell(catalog, one))];
+    targets = [
+      ...listed,
+      ...[...added].filter((one) => !listedKeys.has(definitionKey(one))).map((one) => spell(catalog, one)),
+    ];
   } else {
     // An entry whose target is gone can still be switched off.
     const isDangling = (entry: string): boolean => !catalog.target(entry) && listedKeys.has(keyOfEntry(catalog, entry));

@@ -36,7 +36,8 @@ export function planApply(input: SyncInput, { publish = false, force = false }: 
     const useChanged = !sameUse(file.use, base.use);
     if (!sameUse(file.use, server.use) && local) {
       if (useChanged) change.use = file.use;
-      else kept.push({ kind, name, message: `"use" stays ${JSON.stringify(server.use)}, as it was set on the server.` });
+      else
+        kept.push({ kind, name, message: `"use" stays ${JSON.stringify(server.use)}, as it was set on the server.` });
       if (useChanged && !sameUse(server.use, base.use) && (server.draft ?? server.published) && !force) {
         conflicts.push({ kind, name, message: useConflictIn(sides) });
       }

@@ -30,7 +30,8 @@ export function planExport(input: SyncInput, force = false): ExportPlan {
     const keepFile = !force && fileIsAhead(sides, input.remembered?.has(key) ?? false);
     const isNew = server.draft === null && base.digest === null;
     if (keepFile || (local && isNew)) {
-      if (server.draft === base.digest) note(plan.kept, `is ${local ? 'ahead' : 'deleted'} in the files, and stays so.`);
+      if (server.draft === base.digest)
+        note(plan.kept, `is ${local ? 'ahead' : 'deleted'} in the files, and stays so.`);
       else note(plan.conflicts, conflictIn(sides));
     }
     const takeDraft = !keepFile && !isNew;
@@ -42,7 +43,9 @@ export function planExport(input: SyncInput, force = false): ExportPlan {
 
     const digest = takeDraft ? server.draft : file.digest;
     if (digest !== file.digest || (local && !sameUse(use, file.use))) {
-      const definition = takeDraft ? ({ kind, name: server.name, document: server.document } as Definition) : local!.entry;
+      const definition = takeDraft
+        ? ({ kind, name: server.name, document: server.document } as Definition)
+        : local!.entry;
       plan.rewrites.push({ kind, name, present: local, wanted: digest === null ? undefined : { definition, use } });
     }
     const met = { digest: takeDraft ? server.draft : base.digest, use: takeUse ? server.use : base.use };
