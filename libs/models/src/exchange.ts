@@ -39,7 +39,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private plainBody: string | undefined = '';
   private readonly answer: Answer;
   private readonly decoder = new StringDecoder();
-  private readonly parser: EventSourceParser = createParser({ onEvent: (event) => this.onEvent(event) });
+  private readonly parser: EventSourceParser = createParser({
+    onEvent: (event) => this.onEvent(event),
+    // Older llama.cpp servers write `error:` where others write `data:`.
+    onError: ({ field, value = '' }) => field === 'error' && this.onEvent({ event: 'error', data: value }),
+  });
 
   constructor(private readonly options: ExchangeOptions) {
     this.outcome = new Promise((resolve) => (this.resolve = resolve));

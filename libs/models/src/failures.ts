@@ -6,10 +6,10 @@ export type Failure = Exclude<ModelOutcome, { kind: 'answer' }>;
 
 const OVERFLOW = new RegExp(
   [
-    'context_length_exceeded', // OpenAI, Azure
     'maximum (context|model|prompt) length', // OpenAI, vLLM, DeepSeek, OpenRouter
     "exceed(s|ed)?[ _](the |this )?(model's )?(available |max |maximum )?context[ _](size|length|window|limit)", // llama.cpp, Ollama, Anthropic
-    'context (size|length|window)( has been| was)? exceeded',
+    'context[ _](size|length|window)( has been| was)?[ _]exceeded', // OpenAI, Azure, llama.cpp
+    "longer than the model's context length|loaded with (a )?context length of", // Together, LM Studio
     'context length is only', // vLLM
     '(prompt|input) (is )?too long', // Anthropic, Ollama
     'input token count.{0,40} exceeds', // Gemini
@@ -19,7 +19,7 @@ const OVERFLOW = new RegExp(
 );
 
 const NAMED_WINDOW = [
-  /(?:context|model|prompt) length (?:is only|is|of) \(?(\d+)/i,
+  /(?:context|model|prompt) length (?:is only|is|of only|of) \(?(\d+)/i,
   /"n_ctx": ?(\d+)/,
   /context (?:size|length) \((\d+)/i,
   /> (\d+) maximum/,

@@ -85,7 +85,7 @@ function startsAnother(call: OpenCall, piece: OpenCall, inSameChunk: boolean): b
   if (piece.id && piece.id !== call.id) return true;
   if (inSameChunk) return true;
   if (piece.id && (!piece.arguments || isResent(call, piece))) return false;
-  return isWhole(call.arguments);
+  return isWhole(call.arguments) || (!call.arguments && !piece.arguments);
 }
 
 function isResent(call: OpenCall, piece: OpenCall): boolean {

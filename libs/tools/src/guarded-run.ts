@@ -1,4 +1,4 @@
-import { messageOf } from '#core/errors';
+import { inspect } from 'node:util';
 import type { OutsideTool, ToolContext } from '#core/outside-tool';
 
 export type UnguardedRun = (args: unknown, context: ToolContext) => Promise<string>;
@@ -26,11 +26,17 @@ export function guardedRun(run: UnguardedRun, toolSeconds: number): OutsideTool[
       if (context.signal.aborted) return onAbort();
       context.signal.addEventListener('abort', onAbort);
       run(args, { ...context, signal: controller.signal }).then(end, (error: unknown) =>
-        end(refusal('tool_error', messageOf(error))),
+        end(refusal('tool_error', describe(error))),
       );
     });
 }
 
 function refusal(code: string, message: string): string {
   return JSON.stringify({ status: 'failed', error: { code, message } });
+}
+
+/** Tools throw all sorts of things, and `String` makes nothing of an object, or throws in its turn. */
+function describe(thrown: unknown): string {
+  const message = typeof thrown === 'string' ? thrown : (thrown as { message?: unknown } | null)?.message;
+  return typeof message === 'string' ? message : inspect(thrown);
 }

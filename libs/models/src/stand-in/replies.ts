@@ -84,7 +84,7 @@ export async function writeAnswer(
       response.write(eventOf(chunk({ role: 'assistant', content: word })));
       await sleep(wordDelayMs);
     }
-    message.content = '';
+    message.content = null;
   }
   const usageEvent = stream_options?.include_usage ? eventOf({ ...HEAD, choices: [], usage }) : '';
   response.end(eventOf(chunk(message)) + eventOf(chunk({}, finishReason)) + usageEvent + DONE);

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   type CallToolResult,
   CallToolResultSchema,
@@ -10,11 +10,20 @@ import {
   PaginatedResultSchema,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
+import { type Dispatcher, fetch } from 'undici';
 import { messageOf } from '#core/errors';
 import type { ToolContext } from '#core/outside-tool';
 import type { McpServerSettings } from '#core/settings';
 import type { Secrets } from '#core/variables';
+import { openConnections } from '#service/connections';
 import { waitAtMost } from '../wait-at-most.js';
+
+interface Surroundings {
+  /** Where a command runs. */
+  directory: string;
+  variables: NodeJS.ProcessEnv;
+  secrets: Secrets;
+}
 
 /** Long enough for `npx` to download a server. */
 const START_MS = 120_000;
@@ -30,26 +39,31 @@ export class McpConnection {
   closed = false;
   private readonly client = new Client({ name: 'baton', version: '1' });
   private readonly transport: Transport;
+  private readonly connections: Dispatcher | undefined;
   private probe: Promise<void> | undefined;
   private stderr = '';
 
-  constructor({ command, args, env, url, headers }: McpServerSettings, directory: string, secrets: Secrets) {
+  constructor(
+    { command = '', args, env, url, headers }: McpServerSettings,
+    { directory, variables, secrets }: Surroundings,
+  ) {
     if (url) {
-      this.transport = new StreamableHTTPClientTransport(new URL(url), {
-        requestInit: { headers: secrets.expandCredentials(headers) },
-      });
+      const requestInit = { headers: secrets.expandCredentials(headers) };
+      // Node's own fetch knows no proxy, and gives up on a call that takes five minutes.
+      const dispatcher = (this.connections = openConnections(variables));
+      const fetchLike = (to: string | URL, init?: object): unknown => fetch(to, { ...init, dispatcher });
+      this.transport = new StreamableHTTPClientTransport(new URL(url), { requestInit, fetch: fetchLike as FetchLike });
     } else {
       const stdio = new StdioClientTransport({
-        command: command ?? '',
+        command,
         args,
         env: secrets.expandCredentials(env),
         cwd: directory,
         stderr: 'pipe',
       });
-      stdio.stderr?.on(
-        'data',
-        (data: Buffer) => (this.stderr = (this.stderr + secrets.scrub(data.toString())).slice(-STDERR_KEPT)),
-      );
+      stdio.stderr?.on('data', (data: Buffer) => {
+        this.stderr = secrets.scrub(this.stderr + data.toString()).slice(-STDERR_KEPT);
+      });
       this.transport = stdio;
     }
     this.client.onclose = () => (this.closed = true);
@@ -93,8 +107,10 @@ export class McpConnection {
     } catch (error) {
       if ((signal.reason as Error | undefined)?.name === 'TimeoutError') this.closeIfDead();
       if (this.wasForgotten(error)) this.closed = true;
-      if (!(error instanceof McpError && error.code === ErrorCode.ConnectionClosed)) throw error;
-      throw new Error('The MCP server went away during the call, which may or may not have taken effect.', {
+      // The SDK's code for a closed connection is also the one that servers use for their own errors.
+      const wentAway = error instanceof TypeError || (error instanceof McpError && this.closed);
+      if (!wentAway) throw error;
+      throw new Error(`The MCP server went away, and the call may or may not have taken effect (${causeOf(error)}).`, {
         cause: error,
       });
     }
@@ -113,18 +129,20 @@ export class McpConnection {
       await waitAtMost(this.transport.terminateSession(), GOODBYE_MS);
     }
     await this.client.close().catch(() => undefined);
+    await this.connections?.destroy();
   }
 
-  /** Any reply to a ping, even an error, shows that the server lives. */
   private closeIfDead(): void {
     this.probe ??= this.client.ping({ timeout: PING_MS }).then(
       () => (this.probe = undefined),
-      async (error: unknown) => {
-        const silent = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];
-        if (error instanceof McpError && !silent.includes(error.code)) this.probe = undefined;
-        else await this.close();
-      },
+      (error: unknown) => (this.showsLife(error) ? (this.probe = undefined) : this.close()),
     );
+  }
+
+  /** A server that refuses a ping, as under a rate limit, is still there for its open calls. */
+  private showsLife(error: unknown): boolean {
+    if (error instanceof McpError) return error.code !== ErrorCode.RequestTimeout && !this.closed;
+    return error instanceof StreamableHTTPError && (error.code ?? 500) < 500 && !this.wasForgotten(error);
   }
 }
 

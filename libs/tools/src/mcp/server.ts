@@ -35,7 +35,7 @@ export class McpServer {
     readonly name: string,
     readonly entry: McpServerSettings,
     private readonly settings: Settings,
-    variables: NodeJS.ProcessEnv,
+    private readonly variables: NodeJS.ProcessEnv,
   ) {
     this.secrets = new Secrets(variables);
   }
@@ -83,7 +83,9 @@ export class McpServer {
     // The SDK is slow to load, and most processes never need it.
     const { McpConnection } = await import('./connection.js');
     if (this.closed) throw new Error('The service is shutting down.');
-    const connection = (this.connection = new McpConnection(this.entry, this.settings.directory, this.secrets));
+    const { variables, secrets, settings } = this;
+    const connection = new McpConnection(this.entry, { directory: settings.directory, variables, secrets });
+    this.connection = connection;
     await connection.open();
     return connection;
   }
