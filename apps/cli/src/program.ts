@@ -39,6 +39,29 @@ program
   .option('--json', 'print the outcome as JSON')
   .action(async (id, options) => (await import('./commands/cancel.js')).cancel(id, options));
 
+program.commandsGroup('Work with a workspace:');
+
+program
+  .command('check')
+  .description('list every error in a workspace; needs no server')
+  .argument('[dir]', 'the workspace', '.')
+  .action(async (directory) => (await import('./workspace/commands.js')).checkCommand(directory));
+
+program
+  .command('apply')
+  .description('send what changed in the files to the drafts, all or nothing')
+  .argument('[dir]', 'the workspace', '.')
+  .option('--publish', 'also publish them, as one release')
+  .option('--force', 'where a definition changed on both sides, overwrite the edit on the server')
+  .action(async (directory, options) => (await import('./workspace/commands.js')).applyCommand(directory, options));
+
+program
+  .command('export')
+  .description('write what changed in the drafts to the files')
+  .argument('[dir]', 'the workspace, or a new folder', '.')
+  .option('--force', 'overwrite edits in the files')
+  .action(async (directory, options) => (await import('./workspace/commands.js')).exportCommand(directory, options));
+
 program.commandsGroup('Operate:');
 
 const keys = program.command('keys').description('list, create and delete API keys');
