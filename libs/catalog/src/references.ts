@@ -2,7 +2,8 @@ import { type AgentRef, type Catalog, namesIn, parseTarget } from '#core/catalog
 import type { AgentDocument, Definition, DefinitionKind } from '#core/documents';
 import { checkFlow } from '#core/flow/check';
 import { listsName } from '#core/names';
-import { BUILT_IN_TOOLS, MCP_PREFIX } from '#tools/tool-names';
+import { BUILT_IN_TOOLS } from '#core/calls/policy';
+import { MCP_PREFIX } from '#tools/tool-names';
 import type { Finding } from './findings.js';
 import { didYouMean } from './nearest.js';
 

@@ -13,6 +13,7 @@ export interface AssistantMessage {
   content: string | null;
   tool_calls?: ToolCall[];
   reasoning_content?: string;
+  reasoning?: string;
   reasoning_details?: unknown[];
   extra_content?: unknown;
 }

@@ -1,6 +1,7 @@
 // One provider needs a field that another refuses, and after a fallback a transcript holds the turns of both.
 // No setting says which is which: a server's refusal does.
-import type { AssistantMessage } from '#core/chat';
+import type { AssistantMessage, ChatMessage, ToolSpec } from '#core/chat';
+import { withItemsInArrays, withPlainTop } from './plain-schemas.js';
 import type { RequestBody } from './request-body.js';
 
 export interface Adjustment {
@@ -18,6 +19,7 @@ const ADJUSTMENTS: Adjustment[] = [
     reasoning_content: answer.reasoning_content ?? '',
   })),
   onAnswers(/^(?!.*(passed back|missing)).*reasoning_content/is, () => ({ reasoning_content: undefined })),
+  onAnswers(/[.'"`]reasoning['"`]/, () => ({ reasoning: undefined })),
   onAnswers(/reasoning_details/, () => ({ reasoning_details: undefined })),
   onAnswers(/extra_content/, ({ tool_calls }) => ({
     extra_content: undefined,
@@ -28,6 +30,12 @@ const ADJUSTMENTS: Adjustment[] = [
       index === 0 ? { ...call, extra_content: call.extra_content ?? NO_SIGNATURE } : call,
     ),
   })),
+  {
+    askedBy: /roles must alternate|role 'user' after role/i,
+    apply: (body) => ({ ...body, messages: alternating(body.messages) }),
+  },
+  onSchemas(/(oneOf|anyOf|allOf).*at the top level/, withPlainTop),
+  onSchemas(/array schema missing items|items: missing field/, withItemsInArrays),
 ];
 
 /** The adjustments that a refusal asks for, and that would change the request. */
@@ -47,4 +55,21 @@ function onAnswers(askedBy: RegExp, changesTo: (answer: AssistantMessage) => Par
       ),
     }),
   };
+}
+
+function onSchemas(askedBy: RegExp, change: (schema: Record<string, unknown>) => unknown): Adjustment {
+  const changed = (tool: ToolSpec): object => ({
+    ...tool,
+    function: { ...tool.function, parameters: change(tool.function.parameters) },
+  });
+  return { askedBy, apply: (body) => ({ ...body, tools: (body.tools as ToolSpec[] | undefined)?.map(changed) }) };
+}
+
+/** Messages are kept apart, not joined, so that one mail's text can never pass for another mail. */
+function alternating(messages: ChatMessage[]): ChatMessage[] {
+  return messages.flatMap((message, index): ChatMessage[] => {
+    const before = messages[index - 1]?.role;
+    const isOutOfTurn = message.role === 'user' && (before === 'user' || before === 'tool');
+    return isOutOfTurn ? [{ role: 'assistant', content: '(reading on)' }, message] : [message];
+  });
 }

@@ -6,6 +6,7 @@ interface Delta {
   content?: string | { type?: string; text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
+  reasoning?: string | null;
   reasoning_details?: Record<string, unknown>[] | null;
   extra_content?: unknown;
   tool_calls?: CallFragment[] | null;
@@ -29,7 +30,8 @@ const FULL_WINDOW = 0.98;
 export class Answer {
   finishReason: string | undefined;
   private text = '';
-  private reasoning: string | undefined;
+  private reasoningContent: string | undefined;
+  private reasoning = '';
   private readonly reasoningDetails: Record<string, unknown>[] = [];
   private extraContent: unknown;
   private calls: ToolCallJoiner | undefined;
@@ -68,8 +70,10 @@ export class Answer {
 
     const message: AssistantMessage = { role: 'assistant', content: this.text || (calls.length > 0 ? null : '') };
     if (calls.length > 0) message.tool_calls = calls;
-    if (this.reasoning !== undefined) message.reasoning_content = this.reasoning;
+    if (this.reasoningContent !== undefined) message.reasoning_content = this.reasoningContent;
     if (this.reasoningDetails.length > 0) message.reasoning_details = this.reasoningDetails;
+    // Ollama and vLLM have only this field. Others repeat in it what is already kept above.
+    else if (this.reasoning && !this.reasoningContent && calls.length > 0) message.reasoning = this.reasoning;
     if (this.extraContent) message.extra_content = this.extraContent;
     return { kind: 'answer', message, tokens: this.tokens };
   }
@@ -80,7 +84,10 @@ export class Answer {
       this.text += text;
       this.onText(text);
     }
-    if (typeof delta.reasoning_content === 'string') this.reasoning = (this.reasoning ?? '') + delta.reasoning_content;
+    if (typeof delta.reasoning_content === 'string') {
+      this.reasoningContent = (this.reasoningContent ?? '') + delta.reasoning_content;
+    }
+    if (typeof delta.reasoning === 'string') this.reasoning += delta.reasoning;
     for (const detail of delta.reasoning_details ?? []) this.addReasoningDetail(detail);
     if (delta.extra_content) this.extraContent = delta.extra_content;
     if (delta.tool_calls) (this.calls ??= new ToolCallJoiner()).add(delta.tool_calls);

@@ -70,6 +70,15 @@ const answers: [string, RawReply, object, [number, number]?][] = [
     BOTH,
   ],
   [
+    'Ollama and vLLM: the reasoning that led to a call',
+    rawChunks([
+      chunk({ reasoning: 'Look ' }),
+      chunk({ reasoning: 'north' }),
+      chunk({ tool_calls: [whole({ index: 0, id: 'a' }, OSLO)] }, 'tool_calls'),
+    ]),
+    calling([made(OSLO, 'a')], { reasoning: 'Look north' }),
+  ],
+  [
     'vLLM: null fields, interleaved calls and running usage',
     rawChunks([
       calls(whole({ index: 0, id: 'a' }, null), whole({ index: 1, id: 'b' }, null)),

@@ -134,11 +134,15 @@ describe('the request', () => {
 describe('a server that', () => {
   const refusing = (field: string) => (body: string) => body.includes(`"${field}"`);
   const missing = (field: string) => (body: string) => !body.includes(`"${field}"`);
-  const foreign = afterCall({ extra_content: { a: 1 } }, { reasoning_content: 'Hm', reasoning_details: [{}] });
+  const foreign = afterCall(
+    { extra_content: { a: 1 } },
+    { reasoning_content: 'Hm', reasoning: 'Hm', reasoning_details: [{}] },
+  );
 
   test.each([
     ['Unrecognized request argument supplied: stream_options', refusing('stream_options'), foreign],
     ["property 'reasoning_content' is unsupported", refusing('reasoning_content'), foreign],
+    ["property 'reasoning' is unsupported", refusing('reasoning'), foreign],
     ["property 'reasoning_details' is unsupported", refusing('reasoning_details'), foreign],
     ["property 'extra_content' is unsupported", refusing('extra_content'), foreign],
     [
@@ -157,6 +161,31 @@ describe('a server that', () => {
     );
     expect([(await complete({ messages })).kind, (await complete({ messages })).kind]).toEqual(['answer', 'answer']);
     expect(seen).toHaveLength(3);
+  });
+
+  test.each([
+    [500, 'Conversation roles must alternate user/assistant/user/assistant/...'],
+    [400, "Unexpected role 'user' after role 'tool'"],
+  ])('says %d "%s" gets a turn of the model before each further message', async (status, refusal) => {
+    const { complete, seen } = await setUp(({ turn }) => (turn < 3 ? httpError(status, refusal) : 'Hi'));
+    expect((await complete({ messages: [...afterCall({}), ASKING, ASKING] })).kind).toBe('answer');
+    expect(seen[1]?.body.messages.map(({ role }) => role[0]).join('')).toBe('uatauau');
+  });
+
+  test('refuses two kinds of valid schema in turn is shown plainer ones', async () => {
+    const oneOf = [{ required: ['type'] }, { properties: { id: { type: 'string' } }, required: ['id'] }];
+    const parameters = { type: 'object', properties: { type: { type: ['array', 'null'] } }, oneOf };
+    const refusals = [
+      "schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf'/'enum'/'not' at the top level.",
+      "In context=('properties', 'type'), array schema missing items.",
+    ].map((message) => httpError(400, message));
+    const { complete, seen } = await setUp(() => refusals.shift() ?? 'Hi');
+    await complete({ tools: [{ type: 'function', function: { name: 'f', description: '', parameters } }] });
+    expect(seen[2]?.body.tools?.[0]?.function.parameters).toEqual({
+      type: 'object',
+      description: expect.stringContaining(JSON.stringify(oneOf)),
+      properties: { id: {}, type: { type: ['array', 'null'], items: {} } },
+    });
   });
 
   test('refuses either way is asked once more, and nothing is learned', async () => {

@@ -23,6 +23,8 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 /** Long enough for most reasoning, and short enough to leave time for a retry. */
 const DEFAULT_IDLE_SECONDS = 90;
 const MODELS_REMEMBERED = 1000;
+/** llama.cpp gives a 500 when a model's chat template objects. */
+const OBJECTIONS = [400, 422, 500];
 
 /** Calls any OpenAI-compatible server. Retries and fallbacks are the caller's, because they must outlive a process. */
 export class ModelClient {
@@ -71,7 +73,7 @@ export class ModelClient {
       return outcome;
     }
     const message = endpoint.explain(outcome.message, exchange.status);
-    if (outcome.kind === 'refused' && (exchange.status === 400 || exchange.status === 422)) {
+    if (outcome.kind !== 'overflow' && OBJECTIONS.includes(exchange.status)) {
       const further = adjustmentsFor(message, body).filter((adjustment) => !adjustments.includes(adjustment));
       if (further.length > 0) return this.attempt(request, [...adjustments, ...further]);
     }

@@ -1,10 +1,11 @@
 import { pathToFileURL } from 'node:url';
+import { BUILT_IN_TOOLS } from '#core/calls/policy';
 import { BatonError, messageOf } from '#core/errors';
 import type { OutsideTool, ToolContext } from '#core/outside-tool';
 import type { Settings } from '#core/settings';
 import { guardedRun } from './guarded-run.js';
 import { compileCheck, parametersOf } from './schemas.js';
-import { BUILT_IN_TOOLS, byName, MCP_PREFIX, TOOL_NAME } from './tool-names.js';
+import { byName, MCP_PREFIX, TOOL_NAME } from './tool-names.js';
 
 /** One element of a tool module's default export. */
 interface ToolDefinition {
@@ -77,7 +78,7 @@ function problemWith(definition: ToolDefinition): string | undefined {
   if (typeof name !== 'string' || !TOOL_NAME.test(name)) {
     return 'providers only accept a "name" of at most 64 letters (a-z, A-Z), digits, _ and -, starting with a letter or _';
   }
-  if (BUILT_IN_TOOLS.includes(name)) return 'a built-in tool has that name';
+  if (BUILT_IN_TOOLS.some((builtIn) => builtIn === name)) return 'a built-in tool has that name';
   if (name.startsWith(MCP_PREFIX)) return `names that start with ${MCP_PREFIX} are kept for MCP servers`;
   if (typeof description !== 'string') return '"description" must be a string';
   if (typeof run !== 'function') return '"run" must be a function';

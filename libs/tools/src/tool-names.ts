@@ -8,20 +8,6 @@ export const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
 export const MCP_PREFIX = 'mcp__';
 
-export const BUILT_IN_TOOLS = [
-  'AskUser',
-  'Cancel',
-  'Delegate',
-  'delegate',
-  'FlowReport',
-  'FlowTrigger',
-  'Mail',
-  'Memory',
-  'ReadResult',
-  'Skill',
-  'SubTask',
-];
-
 /**
  * `mcp__<server>__<tool>`. A name that providers would refuse, or that another server's tool could have too,
  * ends in a hash of the real one, so that it is unique and does not depend on which other tools there are.
