@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { program } from './program.js';
+import { exitWhenWritten } from './terminal/exit.js';
 import { reportError } from './terminal/report-error.js';
 
 // A reader that has seen enough, such as `head`, is no error.
@@ -14,5 +15,5 @@ try {
 } catch (error) {
   reportError(error);
   // A start that failed halfway may have left connections open.
-  process.stderr.write('', () => process.exit(1));
+  await exitWhenWritten(1);
 }

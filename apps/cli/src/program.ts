@@ -1,6 +1,6 @@
 // The commands and their options. Each command's code is imported only when it runs, which keeps the start quick.
 import { Command, Option } from 'commander';
-import { names, positiveInteger, seconds } from './arguments.js';
+import { names, pairs, positiveInteger, seconds } from './arguments.js';
 import { VERSION } from './package-root.js';
 
 export const program = new Command('baton')
@@ -8,7 +8,65 @@ export const program = new Command('baton')
   .version(VERSION)
   .showHelpAfterError('Add --help to see how to use it.');
 
+program.commandsGroup('Get started:');
+
+program
+  .command('init')
+  .description('write a small workspace to start from')
+  .argument('[dir]', 'where to write it', '.')
+  .action(async (directory) => (await import('./commands/init.js')).init(directory));
+
+program.commandsGroup('Work with a workspace:');
+
+program
+  .command('check')
+  .description("list every error in a workspace's files; needs no server")
+  .argument('[dir]', 'the workspace', '.')
+  .action(async (directory) => (await import('./workspace/commands.js')).checkCommand(directory));
+
+program
+  .command('apply')
+  .description("send a workspace's changes to the gateway as drafts, all or nothing")
+  .argument('[dir]', 'the workspace', '.')
+  .option('--publish', 'publish them too')
+  .option('--force', 'overwrite edits that were made in the console')
+  .action(async (directory, options) => (await import('./workspace/commands.js')).applyCommand(directory, options));
+
+program
+  .command('export')
+  .description("write the gateway's drafts into a workspace")
+  .argument('[dir]', 'the workspace', '.')
+  .option('--force', 'overwrite edits that were made in the files')
+  .action(async (directory, options) => (await import('./workspace/commands.js')).exportCommand(directory, options));
+
 program.commandsGroup('Work with runs:');
+
+program
+  .command('run')
+  .description('start a run, show its tree, and print its answer')
+  .argument('[name]', 'an agent, a team, team/agent or a flow')
+  .argument('[input]', 'the message; without it, or with -, it is read from stdin')
+  .option('-s, --session <id>', 'go on with this session; the name may then be left out')
+  .option('-p, --param <name=value>', "one of a flow's params; repeat it for more", pairs)
+  .option('--debug', 'use the drafts instead of what is published')
+  .option('--space <name>', 'use a separate instance of every team')
+  .addOption(new Option('--delivery <how>', 'how a busy session gets the input').choices(['immediate', 'queue', 'ask']))
+  .option('--max-turns <count>', 'fail the run after this many model calls', positiveInteger)
+  .option('--max-tokens <count>', 'fail the run after this many tokens', positiveInteger)
+  .option('--max-time <time>', 'fail the run after this long, such as 5m', seconds)
+  .option('--json', 'print the ended run as JSON instead of its answer')
+  .option('-q, --quiet', 'show no progress')
+  .addHelpText(
+    'after',
+    `
+Progress goes to stderr and the answer to stdout. Ctrl-C cancels the run. A run that does not complete exits 1.
+
+Examples:
+  baton run assistant "Write a welcome for new customers."
+  git diff | baton run reviewers/security
+  baton run flow:research "Heat pumps" --param depth=3 --json`,
+  )
+  .action(async (name, input, options) => (await import('./commands/run.js')).run(name, input, options));
 
 program
   .command('runs')

@@ -1,6 +1,7 @@
 import { errorsIn, formatFinding, warningsIn } from '#catalog/findings';
 import type { ApplyOptions } from '#catalog/sync/plan-apply';
 import { connect } from '../connect.js';
+import { exitWhenWritten } from '../terminal/exit.js';
 import { print, say } from '../terminal/say.js';
 import { count, harmless, paint } from '../terminal/text.js';
 import { apply } from './apply.js';
@@ -17,9 +18,7 @@ export async function checkCommand(directory: string): Promise<void> {
   print(
     `${count(definitions.size, 'definition')}, ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
   );
-  // A tool module may hold a connection open, which would keep this process alive.
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-  process.exit(errors.length > 0 ? 1 : 0);
+  await exitWhenWritten(errors.length > 0 ? 1 : 0);
 }
 
 export async function applyCommand(directory: string, options: ApplyOptions): Promise<void> {
