@@ -111,6 +111,7 @@ program
   .argument('[dir]', 'the workspace', '.')
   .option('--publish', 'also publish them, as one release')
   .option('--force', 'where a definition changed on both sides, overwrite the edit on the server')
+  .option('--prune', 'also delete what was applied from another folder or checkout, and is not in this one')
   .action(async (directory, options) => (await import('./workspace/commands.js')).applyCommand(directory, options));
 
 program

@@ -1,3 +1,4 @@
+import { IS_POSITIVE, MAX, MIN } from 'class-validator';
 import { targetConstructorToSchema } from 'class-validator-jsonschema';
 import { AgentFile } from './fields/agent.js';
 import { FlowFile } from './fields/flow.js';
@@ -13,12 +14,20 @@ export const SCHEMA_FILES: Record<string, FieldsClass> = {
   'baton.json': SettingsFile,
 };
 
+// The library's own rules for these would turn an integer back into a number.
+const additionalConverters: Record<string, (rule: { constraints: number[] }) => JsonSchema> = {
+  [IS_POSITIVE]: () => ({ exclusiveMinimum: 0 }),
+  [MIN]: ({ constraints: [minimum] }) => ({ minimum }),
+  [MAX]: ({ constraints: [maximum] }) => ({ maximum }),
+};
+
 /** The schema of each field of a class, from the same decorators that validate it. */
 export function propertiesOf(target: FieldsClass, refTo: RefTo): Record<string, JsonSchema> {
-  const { properties = {} } = targetConstructorToSchema(target);
+  const { properties = {} } = targetConstructorToSchema(target, { additionalConverters });
   return Object.fromEntries(
     [...fieldsOf(target)].map(([key, field]) => {
-      const rules = field.shape?.schema(refTo) ?? properties[key];
+      const rules: JsonSchema = field.shape?.schema(refTo) ?? { type: 'number', ...properties[key] };
+      if (field.default === null) rules.type = [rules.type, 'null'];
       return [key, { description: field.description, ...rules, ...('default' in field && { default: field.default }) }];
     }),
   );
@@ -39,5 +48,6 @@ export function jsonSchemaOf(root: FieldsClass, title: string): JsonSchema {
     }
     return { $ref: `#/definitions/${target.name}` };
   };
-  return { $schema: 'http://json-schema.org/draft-07/schema#', title, ...describe(root), definitions };
+  const forVsCode = { allowComments: true, allowTrailingCommas: true };
+  return { $schema: 'http://json-schema.org/draft-07/schema#', title, ...forVsCode, ...describe(root), definitions };
 }

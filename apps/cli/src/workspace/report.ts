@@ -10,7 +10,7 @@ const MOST_LINES = 40;
 
 export function sayWarnings(warnings: readonly string[], kept: readonly Note[] = []): void {
   for (const warning of warnings) say(`${paint('yellow', 'warning:')} ${harmless(warning)}`);
-  for (const note of kept) say(`${paint('cyan', 'note:')} ${harmless(formatNote(note))}`);
+  for (const line of shortened(kept.map(formatNote))) say(`${paint('cyan', 'note:')} ${line}`);
 }
 
 /** A line for each change, and a last one that sums up. */
@@ -39,6 +39,10 @@ function verbsFor({ expect, document, remove, use, publish }: WorkspaceChange): 
 }
 
 function listed<T extends Named>(items: readonly T[], describe: (item: T) => string): string[] {
-  const lines = items.slice(0, MOST_LINES).map((item) => harmless(`  ${item.kind} ${item.name}: ${describe(item)}`));
-  return items.length > MOST_LINES ? [...lines, `  and ${items.length - MOST_LINES} more`] : lines;
+  return shortened(items.map((item) => `${item.kind} ${item.name}: ${describe(item)}`)).map((line) => `  ${line}`);
+}
+
+function shortened(lines: readonly string[]): string[] {
+  const shown = lines.slice(0, MOST_LINES).map((line) => harmless(line));
+  return lines.length > MOST_LINES ? [...shown, `and ${lines.length - MOST_LINES} more`] : shown;
 }

@@ -6,6 +6,8 @@ import { conflictIn, type Note, type Remembered, type Sides, sidesOf, type SyncI
 export interface ApplyOptions {
   publish?: boolean;
   force?: boolean;
+  /** Also deletes what another folder applied, if this one lacks it. */
+  prune?: boolean;
 }
 
 export interface ApplyPlan {
@@ -18,10 +20,10 @@ export interface ApplyPlan {
 }
 
 /** A three-way merge, in which a definition and its permission each count as a whole. */
-export function planApply(input: SyncInput, { publish = false, force = false }: ApplyOptions): ApplyPlan {
+export function planApply(input: SyncInput, { publish, force, prune }: ApplyOptions): ApplyPlan {
   const plan = { changes: [], conflicts: [], kept: [], remember: new Map<string, FileVersion>() } satisfies ApplyPlan;
   const { changes, conflicts, kept }: ApplyPlan = plan;
-  for (const sides of sidesOf(input)) {
+  for (const sides of sidesOf(input, prune)) {
     const { key, kind, name, local, file, server, base } = sides;
     const change: Partial<WorkspaceChange> = {};
 
@@ -47,6 +49,9 @@ export function planApply(input: SyncInput, { publish = false, force = false }: 
     if ((fileChanged || useChanged || inStep) && !isDeepStrictEqual(file, server.applied)) change.applied = file;
     if (publish && draft !== server.published && mayPublish(sides, draft, fileChanged)) change.publish = true;
     if (local && !inStep) kept.push({ kind, name, message: keptDraft(draft, publish && !change.publish) });
+    if (!local && draft !== null && server.applied?.digest && !input.remembered) {
+      kept.push({ kind, name, message: 'was applied from another folder, and stays. --prune deletes it.' });
+    }
 
     if (local) plan.remember.set(key, file);
     if (Object.keys(change).length > 0) {
@@ -66,7 +71,7 @@ function mayPublish({ local, file, server }: Sides, draft: string | null, fileCh
   return draft === null && (fileChanged || server.applied?.digest === null);
 }
 
-function keptDraft(draft: string | null, releaseLeftAlone: boolean): string {
+function keptDraft(draft: string | null, releaseLeftAlone?: boolean): string {
   const what = draft === null ? 'stays deleted, as it was on the server' : 'keeps the edit made on the server';
   return `${what}${releaseLeftAlone ? ', and the release is left as it is' : ''}.`;
 }

@@ -29,14 +29,15 @@ export interface Note extends Named {
 
 const ABSENT: FileVersion = { digest: null, use: EVERYONE };
 
-export function sidesOf({ files, server, remembered }: SyncInput): Sides[] {
+/** With `prune`, whatever any folder has applied counts as having been in this one. */
+export function sidesOf({ files, server, remembered }: SyncInput, prune = false): Sides[] {
   const rows = new Map(server.map((row) => [definitionKey(row), row]));
   return [...new Set([...files.keys(), ...rows.keys()])].map((key) => {
     const local = files.get(key);
     const { kind, name } = local?.entry ?? rows.get(key)!;
     const row = rows.get(key) ?? { kind, name, draft: null, published: null, use: EVERYONE };
     // What another folder applied, and this one never had, was not deleted here.
-    const base = remembered?.get(key) ?? (local || !remembered ? row.applied : undefined) ?? ABSENT;
+    const base = remembered?.get(key) ?? (local || prune ? row.applied : undefined) ?? ABSENT;
     const file = { digest: local?.entry.digest ?? null, use: local?.use ?? base.use };
     return { key, kind, name, local, file, server: row, base };
   });
