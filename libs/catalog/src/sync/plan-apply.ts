@@ -20,7 +20,7 @@ export interface ApplyPlan {
 }
 
 /** A three-way merge, in which a definition and its permission each count as a whole. */
-export function planApply(input: SyncInput, { publish, force, prune }: ApplyOptions): ApplyPlan {
+export function planApply(input: SyncInput, { publish = false, force = false, prune }: ApplyOptions): ApplyPlan {
   const plan = { changes: [], conflicts: [], kept: [], remember: new Map<string, FileVersion>() } satisfies ApplyPlan;
   const { changes, conflicts, kept }: ApplyPlan = plan;
   for (const sides of sidesOf(input, prune)) {
@@ -71,7 +71,7 @@ function mayPublish({ local, file, server }: Sides, draft: string | null, fileCh
   return draft === null && (fileChanged || server.applied?.digest === null);
 }
 
-function keptDraft(draft: string | null, releaseLeftAlone?: boolean): string {
+function keptDraft(draft: string | null, releaseLeftAlone: boolean): string {
   const what = draft === null ? 'stays deleted, as it was on the server' : 'keeps the edit made on the server';
   return `${what}${releaseLeftAlone ? ', and the release is left as it is' : ''}.`;
 }
