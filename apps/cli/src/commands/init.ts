@@ -3,6 +3,7 @@ import { cp, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { BatonError } from '#core/errors';
 import { PACKAGE_ROOT } from '../package-root.js';
+import { BATON } from '../terminal/command-name.js';
 import { print } from '../terminal/say.js';
 
 const STARTER = path.join(PACKAGE_ROOT, 'examples/starter');
@@ -24,10 +25,10 @@ ${files.map((file) => `  ${path.join(directory, file)}`).join('\n')}
 
 Start it, with a model of any OpenAI-compatible server:
 ${go}  export BATON_MODEL=... OPENAI_API_KEY=...    # and OPENAI_BASE_URL, unless it is OpenAI's
-  baton dev
+  ${BATON} dev
 
 Then, in another terminal:
-  baton run assistant "Write a two-line welcome for new customers."`);
+  ${BATON} run assistant "Write a two-line welcome for new customers."`);
 }
 
 function quoted(word: string): string {

@@ -4,6 +4,7 @@ import { connect } from '../connect.js';
 import { interruption } from '../interruption.js';
 import { followRun, reportEnd } from '../run/follow.js';
 import { namesSession, resolveTarget, type Target, typedParams, unknownName } from '../run/target.js';
+import { BATON } from '../terminal/command-name.js';
 import { print, say } from '../terminal/say.js';
 import { harmlessJson, paint } from '../terminal/text.js';
 
@@ -43,7 +44,7 @@ export async function run(name: string | undefined, text: string | undefined, op
   if (json) print(harmlessJson(ended));
   else reportEnd(ended, quiet);
   if (!json && !quiet && !targets.some(({ flow }) => flow)) {
-    say(paint('dim', `\nTo go on: baton run --session ${ended.session} INPUT`));
+    say(paint('dim', `\nTo go on: ${BATON} run --session ${ended.session} INPUT`));
   }
   if (ended.status !== 'completed') process.exitCode = interrupted.aborted ? Number(interrupted.reason) : 1;
 }

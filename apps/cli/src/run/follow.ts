@@ -39,5 +39,7 @@ export function reportEnd(run: Run, quiet = false): void {
   if (run.status === 'failed' && run.error) reportError(new BatonError(run.error.code, run.error.message));
   if (run.status !== 'completed') return;
   if (!quiet && process.stdout.isTTY) say('');
-  print(harmless(run.output ?? '').replace(/\n$/, ''));
+  const answer = (run.output ?? '').replace(/\n$/, '');
+  // A file or another program gets the very text.
+  print(process.stdout.isTTY ? harmless(answer) : answer);
 }
