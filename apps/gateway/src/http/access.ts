@@ -49,3 +49,9 @@ export function oversees(caller: Principal, owner: { tenant: string; user?: stri
 export function notFound(what: string, id: string): BatonError {
   return new BatonError('not_found', `There is no ${what} ${JSON.stringify(id.slice(0, 300))}.`, 404);
 }
+
+/** Only the operator may name a tenant other than its own. */
+export function requireTenant(caller: Principal, tenant = caller.tenant): string {
+  if (tenant !== caller.tenant) requireAccess(caller, 'operator', 'Another tenant');
+  return tenant;
+}

@@ -1,10 +1,6 @@
 import type { Page, PageQuery } from '#core/api/common';
-import { BatonError } from '#core/errors';
+import { badCursor } from '#core/errors';
 import { DEFAULT_PAGE_SIZE } from '#core/limits';
-
-export function badCursor(): BatonError {
-  return new BatonError('invalid_request', 'cursor: must be the `next` of an earlier page.');
-}
 
 /** One page of a list that is already in memory. */
 export function pageOf<T>(all: readonly T[], { cursor = '0', limit }: PageQuery, size = DEFAULT_PAGE_SIZE): Page<T> {

@@ -1,0 +1,31 @@
+import { ArrayMaxSize, IsPositive, Max } from 'class-validator';
+import { Field } from '#catalog/validation/field';
+import { listOf } from '#catalog/validation/shapes';
+import type { NewKey } from '#core/api/admin';
+import { roleName, tenantName, userName } from '../http/names.js';
+import { PageFields } from '../http/requests.js';
+
+const MOST_ROLES = 100;
+const CENTURY_SECONDS = 100 * 365 * 24 * 3600;
+
+export class NewKeyFields implements NewKey {
+  @Field("The caller's own, unless the operator names another. It is made if it is new.", { shape: tenantName })
+  tenant?: string;
+
+  @Field('Whose key it is.', { shape: userName, required: true })
+  user!: string;
+
+  @Field('"editor", "admin", "service", and any of your own for permissions.', { shape: listOf(roleName) })
+  @ArrayMaxSize(MOST_ROLES)
+  roles?: string[];
+
+  @Field('Seconds until it stops working. Without this, it never does.')
+  @Max(CENTURY_SECONDS)
+  @IsPositive()
+  expiresIn?: number;
+}
+
+export class KeyQuery extends PageFields {
+  @Field("The caller's own, unless the operator names another.", { shape: tenantName })
+  tenant?: string;
+}
