@@ -16,29 +16,6 @@ program
   .argument('[dir]', 'where to write it', '.')
   .action(async (directory) => (await import('./commands/init.js')).init(directory));
 
-program.commandsGroup('Work with a workspace:');
-
-program
-  .command('check')
-  .description("list every error in a workspace's files; needs no server")
-  .argument('[dir]', 'the workspace', '.')
-  .action(async (directory) => (await import('./workspace/commands.js')).checkCommand(directory));
-
-program
-  .command('apply')
-  .description("send a workspace's changes to the gateway as drafts, all or nothing")
-  .argument('[dir]', 'the workspace', '.')
-  .option('--publish', 'publish them too')
-  .option('--force', 'overwrite edits that were made in the console')
-  .action(async (directory, options) => (await import('./workspace/commands.js')).applyCommand(directory, options));
-
-program
-  .command('export')
-  .description("write the gateway's drafts into a workspace")
-  .argument('[dir]', 'the workspace', '.')
-  .option('--force', 'overwrite edits that were made in the files')
-  .action(async (directory, options) => (await import('./workspace/commands.js')).exportCommand(directory, options));
-
 program.commandsGroup('Work with runs:');
 
 program
