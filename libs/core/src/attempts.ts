@@ -11,6 +11,8 @@ const MOST_OVERFLOWS = 10;
 export interface Attempt {
   /** Which of the agent's models is being tried. */
   model?: number;
+  /** Why the models before it were given up. */
+  givenUp?: string[];
   /** Passing faults of that model, when the first one came, and what the last one said. */
   faults?: number;
   since?: number;
@@ -35,7 +37,7 @@ export function modelsOf(
   allowed: readonly string[] | null,
 ): string[] | Failure {
   const wanted = typeof model === 'object' ? [model.preferred, ...(model.fallbacks ?? [])] : [model ?? defaultModel];
-  const named = wanted.filter((name) => name !== undefined);
+  const named = [...new Set(wanted)].filter((name): name is string => Boolean(name));
   if (named.length === 0) {
     return {
       code: 'model_error',
@@ -48,11 +50,12 @@ export function modelsOf(
   return { code: 'model_not_allowed', message };
 }
 
-/** Goes on to the next model, or gives up. */
+/** Goes on to the next model, or gives up and says what was wrong with each. */
 export function afterRefusal({ attempt, models, message }: Setback): NextAttempt {
   const model = attempt.model ?? 0;
-  if (model + 1 < models.length) return { type: 'again', attempt: { model: model + 1 }, afterMs: 0 };
-  return { type: 'fail', error: { code: 'model_error', message: `${models[model]}: ${message}` } };
+  const givenUp = [...(attempt.givenUp ?? []), `Model "${models[model]}": ${message}`];
+  if (model + 1 < models.length) return { type: 'again', attempt: { model: model + 1, givenUp }, afterMs: 0 };
+  return { type: 'fail', error: { code: 'model_error', message: givenUp.join('\n') } };
 }
 
 export interface RetryClock {
@@ -68,10 +71,17 @@ export interface RetryClock {
 export function afterFault(setback: Setback, { now, retryMs, jitter, pauseMs }: RetryClock): NextAttempt {
   const { since = now, faults = 0 } = setback.attempt;
   const leftMs = since + retryMs - now;
-  if (leftMs <= 0 || (pauseMs ?? 0) > leftMs) return afterRefusal(setback);
+  const giveUp = (why: string): NextAttempt => afterRefusal({ ...setback, message: `${setback.message} (${why})` });
+  if (pauseMs && pauseMs > leftMs) return giveUp(`the provider asks for a pause of ${Math.ceil(pauseMs / 1000)} s`);
+  if (leftMs <= 0) return giveUp(`after trying for ${Math.round((now - since) / 1000)} s`);
   const backoffMs = Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** faults) * (0.5 + jitter / 2);
   const afterMs = pauseMs === undefined ? Math.min(backoffMs, leftMs) : pauseMs + jitter * FIRST_BACKOFF_MS;
-  const attempt = { ...setback.attempt, since, faults: faults + 1, reason: setback.message.slice(0, 300) };
+  const attempt = {
+    ...setback.attempt,
+    since,
+    faults: faults + 1,
+    reason: setback.message.slice(0, 300).toWellFormed(),
+  };
   return { type: 'again', attempt, afterMs: Math.ceil(afterMs) };
 }
 

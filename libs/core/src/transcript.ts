@@ -1,6 +1,9 @@
 import type { Delivery, Result } from './api/common.js';
 import type { AssistantMessage, ChatMessage, ToolCall } from './chat.js';
 
+const BODY_FIELDS = ['output', 'message', 'value', 'text', 'answer'];
+const LONGEST_REST = 1000;
+
 export interface MailEnvelope {
   type: 'mail';
   id: string;
@@ -54,11 +57,10 @@ export function findText(entries: readonly Entry[], id: string): string | undefi
   return undefined;
 }
 
-/** The member of a JSON message that holds its long text, if it has one. */
+/** The member of a JSON message that holds its long text, if there is one such member and the rest is short. */
 export function bodyField(object: object): string | undefined {
-  return ['output', 'message', 'value', 'text', 'answer'].find(
-    (field) => typeof Reflect.get(object, field) === 'string',
-  );
+  const field = BODY_FIELDS.find((name) => typeof Reflect.get(object, name) === 'string');
+  return field && JSON.stringify({ ...object, [field]: '' }).length <= LONGEST_REST ? field : undefined;
 }
 
 export function objectOf(entry: Entry): object | undefined {

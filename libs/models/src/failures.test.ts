@@ -10,7 +10,7 @@ test.each([
   [{ 'retry-after': 'Tue, 01 Jan 2030 00:00:07 GMT' }, 7000],
   [{ 'retry-after': 'Tue, 01 Jan 2030 05:00:07 GMT', date: 'Tue, 01 Jan 2030 05:00:00 GMT' }, 7000],
   [{ 'retry-after': 'Mon, 31 Dec 2029 23:00:00 GMT' }, undefined],
-  [{ 'retry-after': '999999999' }, 3_600_000],
+  [{ 'retry-after': '999999999' }, 600_000],
   [{ 'retry-after': '-5' }, undefined],
   [{ 'retry-after': 'soon' }, undefined],
   [{}, undefined],

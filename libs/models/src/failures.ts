@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { LONGEST_PAUSE_MS } from '#core/attempts';
 import type { ModelOutcome } from '#core/chat';
 import { isRecord, parseJson } from './json.js';
 
@@ -27,9 +28,6 @@ const NAMED_WINDOW = [
   /tokens allowed \(?(\d+)/,
   /configured limit of (\d+)/,
 ];
-
-/** A mistaken header must not pause a model for days. */
-const LONGEST_PAUSE_MS = 3_600_000;
 
 /** Judges an error from a provider. One that came inside a 200 counts as passing, whatever its own code. */
 export function failureOf(status: number, headers: IncomingHttpHeaders, body: string, now: number): Failure {

@@ -227,7 +227,7 @@ describe('a server that', () => {
     const { complete } = await setUp(echo, entry, { OPENAI_API_KEY: KEY, SIG: 'signed/value' });
     expect(await complete()).toEqual({
       kind: 'refused',
-      message: 'Model "m": 401 Bearer [secret] [secret] /v1/chat/completions?sig=[secret]',
+      message: '401 Bearer [secret] [secret] /v1/chat/completions?sig=[secret]',
     });
   });
 });

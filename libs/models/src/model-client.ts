@@ -77,6 +77,6 @@ export class ModelClient {
       const further = adjustmentsFor(message, body).filter((adjustment) => !adjustments.includes(adjustment));
       if (further.length > 0) return this.attempt(request, [...adjustments, ...further]);
     }
-    return { ...outcome, message: `Model "${model}": ${message}` };
+    return { ...outcome, message };
   }
 }

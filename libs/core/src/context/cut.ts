@@ -1,12 +1,12 @@
 import type { ChatMessage } from '../chat.js';
 import { bodyField, bodyOf, callsOf, type Entry, objectOf, toMessages } from '../transcript.js';
-import { clip, tokensIn } from './tokens.js';
+import { clipForJson, tokensIn } from './tokens.js';
 
 /** Shares of the context window. */
 const ONE_RESULT = 0.25;
 const ONE_TURN = 0.45;
 const ONE_PAGE = 0.15;
-const SHORTEST_CUT_TOKENS = 40;
+const SHORTEST_CUT_TOKENS = 10;
 
 export interface Window {
   tokens: number;
@@ -14,15 +14,28 @@ export interface Window {
   confirmed: boolean;
 }
 
-function cut(entry: Entry, id: string, tokens: number): string {
-  const body = bodyOf(entry);
-  const shown = clip(body, tokens);
-  const note =
-    `Cut after ${shown.length} of ${body.length} characters. ` +
-    `Call ReadResult with id ${JSON.stringify(id)} and offset ${shown.length} for the rest.`;
+type Page = { status: 'completed'; id: string; offset: number; length: number; text: string; nextOffset?: number };
+
+function isPage(object: object | undefined): object is Page {
+  return object !== undefined && 'offset' in object && 'text' in object;
+}
+
+function withBody(entry: Entry, id: string, shown: string): string {
   const object = objectOf(entry);
+  // A page that is cut becomes a shorter page, so that following `nextOffset` skips nothing.
+  if (isPage(object)) return JSON.stringify({ ...object, text: shown, nextOffset: object.offset + shown.length });
+  const note =
+    `Cut after ${shown.length} of ${bodyOf(entry).length} characters. ` +
+    `Call ReadResult with id ${JSON.stringify(id)} and offset ${shown.length} for the rest.`;
   const field = object && bodyField(object);
-  return JSON.stringify(field ? { ...object, [field]: shown, note } : { id, text: shown, note });
+  if (field) return JSON.stringify({ ...object, [field]: shown, note });
+  const { type, status, from } = (object ?? {}) as Record<string, unknown>;
+  return JSON.stringify({ type, id, status, from, text: shown, note });
+}
+
+function cut(entry: Entry, id: string, tokens: number): string {
+  const room = Math.max(SHORTEST_CUT_TOKENS, tokens - tokensIn(withBody(entry, id, '')));
+  return withBody(entry, id, clipForJson(bodyOf(entry), room));
 }
 
 /** The most that each of one turn's results may have, so that short ones stay whole and all of them fit. */
@@ -31,7 +44,7 @@ function fairShare(sizes: number[], window: number): number {
   const ascending = sizes.toSorted((a, b) => a - b);
   for (const [index, size] of ascending.entries()) {
     const share = Math.min(window * ONE_RESULT, left / (sizes.length - index));
-    if (size > share) return Math.max(SHORTEST_CUT_TOKENS, share);
+    if (size > share) return share;
     left -= size;
   }
   return Infinity;
@@ -44,7 +57,8 @@ export function toContext(entries: readonly Entry[], window: Window): ChatMessag
   const cutTo = (index: number, id: string, tokens: number): void => {
     const [entry, message] = [entries[index], messages[index]];
     if (!entry || !message || tokens === Infinity || sizeAt(index) <= tokens) return;
-    messages[index] = { ...message, content: cut(entry, id, tokens) };
+    const content = cut(entry, id, tokens);
+    if (tokensIn(content) < sizeAt(index)) messages[index] = { ...message, content };
   };
 
   entries.forEach((entry, index) => {
@@ -53,10 +67,6 @@ export function toContext(entries: readonly Entry[], window: Window): ChatMessag
         cutTo(index, entry.envelope.id, window.tokens * ONE_RESULT);
     } else if ('assistant' in entry) {
       const calls = callsOf(entry);
-      // Some providers refuse a message with nothing in it.
-      if (calls.length === 0 && !entry.assistant.content?.trim())
-        messages[index] = { ...entry.assistant, content: '(no reply)' };
-      if (calls.length === 0) return;
       const share = fairShare(
         calls.map((_, position) => sizeAt(index + 1 + position)),
         window.tokens,
@@ -68,8 +78,8 @@ export function toContext(entries: readonly Entry[], window: Window): ChatMessag
 }
 
 /** What `ReadResult` gives. */
-export function pageOf(id: string, whole: string, offset: number, window: Window): Record<string, unknown> {
-  const text = clip(whole.slice(offset), window.tokens * ONE_PAGE);
+export function pageOf(id: string, whole: string, offset: number, window: Window): Page {
+  const text = clipForJson(whole.slice(offset), window.tokens * ONE_PAGE);
   const end = offset + text.length;
   return {
     status: 'completed',

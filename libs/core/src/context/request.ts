@@ -1,7 +1,7 @@
 import type { ChatMessage } from '../chat.js';
 import { callsOf, type Entry } from '../transcript.js';
 import { toContext, type Window } from './cut.js';
-import { clip, tokensInMessage } from './tokens.js';
+import { clipMiddle, tokensInMessage } from './tokens.js';
 
 /** Shares of the context window. */
 const FULL = 0.8;
@@ -38,10 +38,12 @@ export type RequestPlan =
 
 const total = (sizes: number[]): number => sizes.reduce((sum, size) => sum + size, 0);
 
-function preamble({ system, summary }: Context): ChatMessage[] {
+function preamble({ system, summary, window }: Context): ChatMessage[] {
   const messages: ChatMessage[] = system ? [{ role: 'system', content: system }] : [];
-  if (summary !== undefined)
-    messages.push({ role: 'user', content: `Summary of the conversation so far:\n\n${summary}` });
+  if (summary !== undefined) {
+    // The window may have shrunk since it was written.
+    messages.push({ role: 'user', content: `Summary of the conversation so far:\n\n${clipSummary(summary, window)}` });
+  }
   return messages;
 }
 
@@ -70,7 +72,7 @@ function planSummary(context: Context, messages: ChatMessage[], sizes: number[],
   }
   const earlier =
     context.summary === undefined ? '' : `[earlier summary] ${clipSummary(context.summary, context.window)}\n\n`;
-  const turns = clip(messages.slice(0, count).map(asProse).join('\n\n'), window * SUMMARISED_AT_ONCE);
+  const turns = clipMiddle(messages.slice(0, count).map(asProse).join('\n\n'), window * SUMMARISED_AT_ONCE);
   const request: ChatMessage[] = [
     { role: 'system', content: SUMMARY_INSTRUCTIONS },
     { role: 'user', content: `${earlier}${turns}\n\n[end of the conversation] Write the summary now.` },
@@ -88,7 +90,7 @@ function countToHoldBack({ entries }: Context, sizes: number[], excess: number):
 }
 
 export function clipSummary(summary: string, window: Window): string {
-  return clip(summary, window.tokens * LONGEST_SUMMARY);
+  return clipMiddle(summary, window.tokens * LONGEST_SUMMARY);
 }
 
 /** Decides what the next model call is, so that it fits the window. If nothing can be taken out, it is tried as it is. */
