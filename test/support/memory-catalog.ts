@@ -17,7 +17,6 @@ function version(entries: Map<string, Entry>): Version {
 
 /** The gateway's decisions over plain maps, for tests that make thousands of edits. */
 export class MemoryCatalog {
-  private uploaded = '';
   private applied = new Map<string, FileVersion>();
   state: CatalogState = {
     ...{ tenant: 'default', born: '1', sequence: 0, release: 0, lastRelease: 0 },
@@ -29,8 +28,7 @@ export class MemoryCatalog {
     offerings: async () => ({ tools: [], mcpServers: [] }),
     request: async (method: string, _path: string, { body }: any = {}) => {
       if (method === 'GET') return { id: 'memory', definitions: workspaceRows(this.state, this.applied, true) };
-      if (method === 'PUT') return void (this.uploaded = body.data);
-      const { changes } = body.upload ? JSON.parse(Buffer.from(this.uploaded, 'base64').toString()) : body;
+      const { changes } = body;
       const edit = applyChanges(this.state, ADMIN, new Date(), changes, draftsIn(changes));
       this.commit(edit);
       return { release: edit.release?.number };

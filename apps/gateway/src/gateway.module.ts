@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { CatalogModule } from './catalog/catalog.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
 
@@ -6,6 +7,7 @@ import { KeysModule } from './keys/keys.module.js';
   // prettier-ignore
   imports: [
     HttpModule,
+    CatalogModule,
     KeysModule,
   ],
 })

@@ -67,9 +67,7 @@ export async function apply(
 
 async function send(changes: WorkspaceChange[], client: BatonClient): Promise<ApplyReply> {
   const bytes = Buffer.from(JSON.stringify({ changes }));
-  // The gateway refuses a body with such a key, which is a fair name for a node or an agent. An upload is opaque.
-  const fitsInline = bytes.length <= UPLOAD_LIMITS.partBytes && !/"(__proto__|prototype)":/.test(bytes.toString());
-  const body = fitsInline ? { changes } : { upload: await upload(bytes, client) };
+  const body = bytes.length <= UPLOAD_LIMITS.partBytes ? { changes } : { upload: await upload(bytes, client) };
   return client.request<ApplyReply>('POST', '/v1/workspace/apply', { body });
 }
 

@@ -4,7 +4,7 @@ import type { Definition } from '#core/documents';
 import { BatonError } from '#core/errors';
 import { foldName } from '#core/names';
 import { ambiguous } from '../references.js';
-import { type CatalogEdit, type CatalogState, entryOf } from '../state.js';
+import { type CatalogEdit, type CatalogState, type Entry, entryOf } from '../state.js';
 import { draftOf } from './drafts.js';
 
 type Candidate = Definition<'agent' | 'flow'>;
@@ -28,7 +28,12 @@ export function targetRows(state: CatalogState, name: string): TargetRow[] {
 }
 
 /** Sets those named, or all. Entries that stay keep their place and spelling. */
-export function setTargets(state: CatalogState, name: string, enabled: boolean, names?: string[]): CatalogEdit {
+export function setTargets(
+  state: CatalogState,
+  name: string,
+  enabled: boolean,
+  names?: string[],
+): CatalogEdit & { entry: Entry } {
   const { catalog } = state.drafts;
   const agent = agentDraft(state, name);
   const listed = agent.document.targets ?? [];
@@ -50,13 +55,13 @@ export function setTargets(state: CatalogState, name: string, enabled: boolean, 
     const removed = names ? new Set(names.map(keyOf)) : listedKeys;
     targets = listed.filter((entry) => !removed.has(keyOfEntry(catalog, entry)));
   }
-  if (targets.length === listed.length) return {};
+  if (targets.length === listed.length) return { entry: agent };
   const entry = entryOf({ ...agent, document: { ...agent.document, targets } });
-  return { drafts: new Map([[definitionKey(agent), entry]]) };
+  return { drafts: new Map([[definitionKey(agent), entry]]), entry };
 }
 
-function agentDraft(state: CatalogState, name: string): Definition<'agent'> {
-  return draftOf(state, { kind: 'agent', name }) as Definition<'agent'>;
+function agentDraft(state: CatalogState, name: string): Entry & Definition<'agent'> {
+  return draftOf(state, { kind: 'agent', name }) as Entry & Definition<'agent'>;
 }
 
 function keyOfEntry(catalog: Catalog, entry: string): string {

@@ -64,7 +64,12 @@ export class CatalogStore {
   }
 
   /** False if the tenant already has `most` parts waiting. */
-  stage({ tenant, born }: CatalogState, field: string, data: string, most: number): Promise<boolean> {
+  stage(
+    { tenant, born }: { tenant: string; born: string },
+    field: string,
+    data: string,
+    most: number,
+  ): Promise<boolean> {
     const { shard, head } = tenantKeys(tenant);
     return this.store.script('catalog/stage', shard, { head, born, field, data, most, keepMs: UPLOAD_KEEP_MS });
   }

@@ -1,0 +1,34 @@
+import { Module } from '@nestjs/common';
+import { KINDS } from '#catalog/kinds';
+import type { Settings } from '#core/settings';
+import type { Environment } from '#service/environment';
+import { ENVIRONMENT, SETTINGS } from '#service/tokens';
+import { Toolbox } from '#tools/toolbox';
+import { CatalogStore } from '#store/catalog/catalog-store';
+import { CatalogEditor } from './catalog-editor.js';
+import { definitionsController } from './definitions.controller.js';
+import { DefinitionsService } from './definitions.service.js';
+import { OfferingsService } from './offerings.service.js';
+import { ReleasesController } from './releases.controller.js';
+import { ReleasesService } from './releases.service.js';
+import { TargetsController } from './targets.controller.js';
+import { WorkspaceController } from './workspace.controller.js';
+import { WorkspaceService } from './workspace.service.js';
+
+@Module({
+  controllers: [...KINDS.map(definitionsController), TargetsController, ReleasesController, WorkspaceController],
+  providers: [
+    {
+      provide: Toolbox,
+      inject: [SETTINGS, ENVIRONMENT],
+      useFactory: (settings: Settings, { variables }: Environment) => Toolbox.open(settings, variables),
+    },
+    CatalogStore,
+    CatalogEditor,
+    DefinitionsService,
+    ReleasesService,
+    OfferingsService,
+    WorkspaceService,
+  ],
+})
+export class CatalogModule {}

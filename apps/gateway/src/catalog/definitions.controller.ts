@@ -1,0 +1,113 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Res, type Type } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Conditions } from '#catalog/edits/drafts';
+import { PermissionChange } from '#catalog/fields/requests';
+import type { DefinitionSummary, DraftView, Release } from '#core/api/catalog';
+import type { Page } from '#core/api/common';
+import type { DefinitionKind } from '#core/documents';
+import { Access, Caller, type Principal } from '../http/access.js';
+import { BodyOf, QueryOf } from '../http/requests.js';
+import { DefinitionsService } from './definitions.service.js';
+import { ReleasesService } from './releases.service.js';
+import { DefinitionsQuery, ModeQuery, Preconditions } from './requests.js';
+
+export function withEtag(reply: FastifyReply, view: DraftView): DraftView {
+  reply.header('etag', view.etag);
+  return view;
+}
+
+/** The routes that agents, teams, flows and skills all have. */
+export function definitionsController(kind: DefinitionKind): Type {
+  @Controller(`v1/${kind}s`)
+  class DefinitionsController {
+    constructor(
+      private readonly definitions: DefinitionsService,
+      private readonly releases: ReleasesService,
+    ) {}
+
+    @Get()
+    @Access('user')
+    list(
+      @Caller() caller: Principal,
+      @QueryOf(DefinitionsQuery) query: DefinitionsQuery,
+    ): Promise<Page<DefinitionSummary>> {
+      return this.definitions.list(caller, kind, query);
+    }
+
+    @Get(':name')
+    @Access('user')
+    async get(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @QueryOf(ModeQuery) { mode }: ModeQuery,
+      @Res({ passthrough: true }) reply: FastifyReply,
+    ): Promise<DraftView> {
+      return withEtag(reply, await this.definitions.get(caller, { kind, name }, mode));
+    }
+
+    /** The body is read like a file, so an unknown field is only a warning. */
+    @Put(':name')
+    @Access('editor')
+    async put(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @Body() body: unknown,
+      @Preconditions() conditions: Conditions,
+      @Res({ passthrough: true }) reply: FastifyReply,
+    ): Promise<DraftView> {
+      return withEtag(reply, await this.definitions.put(caller, { kind, name }, body, conditions));
+    }
+
+    @Delete(':name')
+    @Access('editor')
+    @HttpCode(204)
+    delete(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @Preconditions() conditions: Conditions,
+    ): Promise<void> {
+      return this.definitions.delete(caller, { kind, name }, conditions);
+    }
+
+    @Post(':name/publish')
+    @Access('editor')
+    @HttpCode(200)
+    publish(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @Preconditions() conditions: Conditions,
+    ): Promise<Release> {
+      return this.releases.publish(caller, { kind, name }, conditions);
+    }
+
+    @Post(':name/unpublish')
+    @Access('editor')
+    @HttpCode(200)
+    unpublish(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @Preconditions() conditions: Conditions,
+    ): Promise<Release> {
+      return this.releases.unpublish(caller, { kind, name }, conditions);
+    }
+
+    @Get(':name/permissions')
+    @Access('editor')
+    permissions(@Caller() caller: Principal, @Param('name') name: string): Promise<PermissionChange> {
+      return this.definitions.permissions(caller, { kind, name });
+    }
+
+    @Put(':name/permissions')
+    @Access('admin')
+    setPermissions(
+      @Caller() caller: Principal,
+      @Param('name') name: string,
+      @BodyOf(PermissionChange) { use }: PermissionChange,
+      @Preconditions() conditions: Conditions,
+    ): Promise<PermissionChange> {
+      return this.definitions.setPermissions(caller, { kind, name }, use, conditions);
+    }
+  }
+  // The API description names operations after their controller.
+  return Object.defineProperty(DefinitionsController, 'name', { value: `${kind}sController` });
+}
