@@ -25,6 +25,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       private readonly releases: ReleasesService,
     ) {}
 
+    /** Lists the drafts, or what is published. */
     @Get()
     @Access('user')
     list(
@@ -34,6 +35,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       return this.definitions.list(caller, kind, query);
     }
 
+    /** Reads a draft, or the published version. */
     @Get(':name')
     @Access('user')
     async get(
@@ -45,7 +47,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       return withEtag(reply, await this.definitions.get(caller, { kind, name }, mode));
     }
 
-    /** The body is read like a file, so an unknown field is only a warning. */
+    /** Creates or replaces a draft; as in a file, an unknown field is only a warning. */
     @Put(':name')
     @Access('editor')
     async put(
@@ -58,6 +60,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       return withEtag(reply, await this.definitions.put(caller, { kind, name }, body, conditions));
     }
 
+    /** Deletes a draft, and leaves its published version and its permission. */
     @Delete(':name')
     @Access('editor')
     @HttpCode(204)
@@ -69,6 +72,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       return this.definitions.delete(caller, { kind, name }, conditions);
     }
 
+    /** Makes a release that has this draft. */
     @Post(':name/publish')
     @Access('editor')
     @HttpCode(200)
@@ -80,6 +84,7 @@ export function definitionsController(kind: DefinitionKind): Type {
       return this.releases.publish(caller, { kind, name }, conditions);
     }
 
+    /** Makes a release without this definition. */
     @Post(':name/unpublish')
     @Access('editor')
     @HttpCode(200)
@@ -91,12 +96,14 @@ export function definitionsController(kind: DefinitionKind): Type {
       return this.releases.unpublish(caller, { kind, name }, conditions);
     }
 
+    /** Says who may use it. */
     @Get(':name/permissions')
     @Access('editor')
     permissions(@Caller() caller: Principal, @Param('name') name: string): Promise<PermissionChange> {
       return this.definitions.permissions(caller, { kind, name });
     }
 
+    /** Sets who may use it, at once and in both modes. */
     @Put(':name/permissions')
     @Access('admin')
     setPermissions(

@@ -9,18 +9,21 @@ import { ReleasesService } from './releases.service.js';
 export class ReleasesController {
   constructor(private readonly releases: ReleasesService) {}
 
+  /** Lists the releases, newest first. */
   @Get()
   @Access('editor')
   list(@Caller() caller: Principal, @QueryOf(PageFields) query: PageFields): Promise<Page<Release>> {
     return this.releases.list(caller, query);
   }
 
+  /** Reads a release. */
   @Get(':number')
   @Access('editor')
   get(@Caller() caller: Principal, @Param('number') number: string): Promise<Release> {
     return this.releases.get(caller, Number(number));
   }
 
+  /** Makes this release the current one. */
   @Post(':number/rollback')
   @Access('editor')
   @HttpCode(200)

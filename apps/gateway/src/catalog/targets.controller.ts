@@ -15,6 +15,7 @@ import { Preconditions, SearchQuery } from './requests.js';
 export class TargetsController {
   constructor(private readonly definitions: DefinitionsService) {}
 
+  /** Lists every agent and flow that could be this agent's target. */
   @Get()
   @Access('editor')
   list(
@@ -25,6 +26,7 @@ export class TargetsController {
     return this.definitions.targets(caller, name, query);
   }
 
+  /** Enables or disables the targets named, or all, in the draft. */
   @Patch()
   @Access('editor')
   async set(

@@ -15,18 +15,21 @@ export class WorkspaceController {
     private readonly offered: OfferingsService,
   ) {}
 
+  /** Lists the models, tools and MCP servers that definitions may name. */
   @Get('offerings')
   @Access('editor')
   offerings(@Caller() caller: Principal): Offerings {
     return this.offered.offerings(caller);
   }
 
+  /** Says how every definition stands, for `baton apply` and `baton export`. */
   @Get('workspace')
   @Access('editor')
   state(@Caller() caller: Principal, @QueryOf(WorkspaceQuery) { documents }: WorkspaceQuery): Promise<WorkspaceState> {
     return this.workspace.state(caller, documents === 'true');
   }
 
+  /** Makes many changes, all or none. */
   @Post('workspace/apply')
   @Access('editor')
   @HttpCode(200)
@@ -34,6 +37,7 @@ export class WorkspaceController {
     return this.workspace.apply(caller, request);
   }
 
+  /** Takes one part of an apply that is too large for one request. */
   @Put('workspace/uploads/:id/:part')
   @Access('editor')
   @HttpCode(204)
