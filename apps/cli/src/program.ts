@@ -2,6 +2,7 @@
 import { Command, Option } from 'commander';
 import { names, pairs, positiveInteger, seconds } from './arguments.js';
 import { VERSION } from './package-root.js';
+import { preloadValidator } from './preload-validator.js';
 
 export const program = new Command('baton')
   .description('A runtime in which AI agents hand work to each other, and nothing gets lost.')
@@ -80,7 +81,8 @@ program
   .command('check')
   .description('list every error in a workspace; needs no server')
   .argument('[dir]', 'the workspace', '.')
-  .action(async (directory) => (await import('./workspace/commands.js')).checkCommand(directory));
+  .hook('preAction', preloadValidator)
+  .action(async (directory) => (await import('./workspace/check-command.js')).checkCommand(directory));
 
 program
   .command('apply')
@@ -89,6 +91,7 @@ program
   .option('--publish', 'also publish them, as one release')
   .option('--force', 'where a definition changed on both sides, overwrite the edit on the server')
   .option('--prune', 'also delete what was applied from another folder or checkout, and is not in this one')
+  .hook('preAction', preloadValidator)
   .action(async (directory, options) => (await import('./workspace/commands.js')).applyCommand(directory, options));
 
 program
@@ -96,6 +99,7 @@ program
   .description('write what changed in the drafts to the files')
   .argument('[dir]', 'the workspace, or a new folder', '.')
   .option('--force', 'overwrite edits in the files')
+  .hook('preAction', preloadValidator)
   .action(async (directory, options) => (await import('./workspace/commands.js')).exportCommand(directory, options));
 
 program.commandsGroup('Operate:');

@@ -1,6 +1,6 @@
 import { type Finding, errorsIn } from '#catalog/findings';
 import type { Offered } from '#catalog/references';
-import { readSettings } from '#catalog/settings';
+import { readSettings } from '#catalog/read-settings';
 import { loadWorkspace, type Workspace } from '#catalog/workspace/load';
 import { messageOf } from '#core/errors';
 import type { Settings } from '#core/settings';

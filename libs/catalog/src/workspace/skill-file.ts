@@ -1,4 +1,4 @@
-import { parseDocument, stringify } from 'yaml';
+import { createRequire } from 'node:module';
 import type { SkillDocument } from '#core/documents';
 import { messageOf } from '#core/errors';
 import type { Place } from '../validation/place.js';
@@ -6,6 +6,9 @@ import type { Place } from '../validation/place.js';
 const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)(?<=\n)---[ \t]*(?:\n|$)/;
 /** A line such as `description: Use when: …`, which people write and YAML refuses. */
 const UNQUOTED_LINE = /^(name|description):[ \t]+([^\s"'|>].*)$(?!\n[ \t])/gm;
+
+/** Loaded at its first use: that takes a sixth of `baton check`'s time, and many workspaces have no skill. */
+const loadYaml = (): typeof import('yaml') => createRequire(import.meta.url)('yaml');
 
 /** Splits a SKILL.md. Undefined means that an error was reported. */
 export function parseSkill(text: string, place: Place): { fields: unknown; body: string } | undefined {
@@ -20,7 +23,7 @@ export function parseSkill(text: string, place: Place): { fields: unknown; body:
   );
   try {
     // The leading line makes YAML's line numbers those of the file.
-    const document = parseDocument(`\n${quoted}`, { schema: 'failsafe', logLevel: 'error' });
+    const document = loadYaml().parseDocument(`\n${quoted}`, { schema: 'failsafe', logLevel: 'error' });
     if (document.errors[0]) throw document.errors[0];
     return { fields: document.toJS() || {}, body: lines.slice(whole.length) };
   } catch (error) {
@@ -35,5 +38,5 @@ export function formatSkill({ body = '', ...fields }: SkillDocument): string {
     defaultKeyType: 'PLAIN',
     doubleQuotedAsJSON: true,
   } as const;
-  return `---\n${stringify(fields, style)}---\n\n${body}`;
+  return `---\n${loadYaml().stringify(fields, style)}---\n\n${body}`;
 }
