@@ -24,7 +24,8 @@ export function parseJsonc(text: string, place: Place): unknown {
 function describe({ error, offset }: ParseError, text: string): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   const cause = jsonc.printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&');
-  return `is not valid JSON: ${cause.toLowerCase()} at line ${lines.length}, column ${lines.at(-1)!.length + 1}.`;
+  const symbol = cause === 'Invalid Symbol' ? ` "${String.fromCodePoint(text.codePointAt(offset)!)}"` : '';
+  return `is not valid JSON: ${cause.toLowerCase()}${symbol} at line ${lines.length}, column ${lines.at(-1)!.length + 1}.`;
 }
 
 function valueOf({ type, value, children = [] }: Node, place: Place): unknown {

@@ -5,7 +5,9 @@ import { either, listOf, name, oneOf, refined, text, textLike } from '../validat
 export const names = listOf(name, 'a list of names');
 export const namesOrAll = either(names, oneOf('*'));
 
-const principal = textLike(/^(\*|(user|role):.*\S)$/s, '"*", "user:NAME" or "role:NAME"');
+const principal = refined<string>(textLike(/^(\*|(user|role):.*\S)$/s, '"*", "user:NAME" or "role:NAME"'), (given) =>
+  given.replace(/:\s*/, ':'),
+);
 export const audience = refined<string | string[]>(either(principal, listOf(principal, 'a list of those')), (given) =>
   normalUse([given].flat()),
 );

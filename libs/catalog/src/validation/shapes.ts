@@ -35,7 +35,7 @@ export function textLike(pattern: RegExp, expected: string): Shape {
   };
 }
 
-export const name = textLike(/\S/, 'a name');
+export const name = refined<string>(textLike(/\S/, 'a name'), (given) => given.trim());
 
 export function oneOf(...choices: string[]): Shape {
   return {

@@ -52,6 +52,8 @@ describe('files as people save them load like clean ones', () => {
     ['trailing commas', inJson((text) => text.replace(/\n}/, ',\n}'))],
     ['$schema', inJson((text) => text.replace('{', '{ "$schema": "x",'))],
     ['null for what is not set', inJson((text) => text.replace('{', '{ "displayName": null,'))],
+    ['spaces around names', inJson((text) => text.replace(/"(tone|clerk|CAFÉ)"/, '" $1 "'))],
+    ['a no-break space in front matter', (file, text) => [file, text.replace('name: ', 'name:\u00a0')]],
     ['decomposed folder names', (file, text) => [file.normalize('NFD'), text]],
     ['capitals in file names', (file, text) => [file.replace(/^\w|[^/]+$/g, (part) => part.toUpperCase()), text]],
   ])('%s', (_, save) => {
@@ -107,6 +109,7 @@ test.each<[string, Files, RegExp]>([
     { 'agents/a/agent.json': agent, 'agents/a/system.md': 'x'.repeat(2 ** 20 + 1) },
     /limit of 1 MiB/,
   ],
+  ['curly quotes', { 'agents/a/agent.json': '{ “description”: "a" }' }, /invalid symbol "“" at line 1, column 3/],
   ['an empty file', { 'agents/a/agent.json': '' }, /not valid JSON/],
   ['endless nesting', { 'agents/a/agent.json': '['.repeat(200_000) }, /nested too deeply/],
   ['a name that is an address', { 'agents/@a/agent.json': agent }, /may not start with "@"/],
@@ -122,6 +125,13 @@ test.each<[string, Files, RegExp]>([
   ],
 ])('refuses %s', (_, files, message) => {
   expect(load(files).errors).toEqual([expect.stringMatching(message)]);
+});
+
+test('"role: x" is "role:x"', () => {
+  const { definitions } = loadWorkspace(
+    folderWith({ 'agents/a/agent.json': { ...agent, use: ['role: x', 'user:a: b'] } }),
+  );
+  expect(definitions.get('agent:a')!.use).toEqual(['role:x', 'user:a: b']);
 });
 
 test('a link that leads nowhere is an error, not a deleted agent', () => {

@@ -5,7 +5,7 @@ import type { Place } from '../validation/place.js';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)(?<=\n)---[ \t]*(?:\n|$)/;
 /** A line such as `description: Use when: …`, which people write and YAML refuses. */
-const UNQUOTED_LINE = /^(name|description):[ \t]+([^\s"'|>].*)$(?!\n[ \t])/gm;
+const UNQUOTED_LINE = /^(name|description):[ \t\u00a0]+([^\s"'|>].*)$(?!\n[ \t])/gm;
 
 /** Loaded at its first use: that takes a sixth of `baton check`'s time, and many workspaces have no skill. */
 const loadYaml = (): typeof import('yaml') => createRequire(import.meta.url)('yaml');
