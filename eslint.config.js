@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -30,6 +31,7 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  { files: ['apps/console/src/**'], extends: [reactHooks.configs.flat.recommended] },
   { files: ['**/*.test.ts', 'test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   forbid([`apps/{${APPS.replace('|cli', '').replaceAll('|', ',')}}/src/**`], anApp, aLibByPath),
   forbid(['libs/*/src/**'], anApp, aLibByPath),

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { CatalogModule } from './catalog/catalog.module.js';
+import { ConsoleModule } from './console/console.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
 
@@ -8,6 +9,7 @@ import { KeysModule } from './keys/keys.module.js';
   imports: [
     HttpModule,
     CatalogModule,
+    ConsoleModule,
     KeysModule,
   ],
 })

@@ -29,6 +29,11 @@ export class Definitions<K extends DefinitionKind> {
     return this.connection.request('PUT', this.path(name), { body: draft, headers: conditions(options) });
   }
 
+  /** Like `put`, but refused if the name is taken. */
+  create(name: string, draft: Draft<K>): Promise<DraftView<K>> {
+    return this.connection.request('PUT', this.path(name), { body: draft, headers: { 'if-none-match': '*' } });
+  }
+
   async delete(name: string, options?: EditOptions): Promise<void> {
     await this.connection.request('DELETE', this.path(name), { headers: conditions(options) });
   }

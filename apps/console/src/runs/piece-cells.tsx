@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import type { Piece, Wait } from '#core/api/runs';
+import { elapsed, formatDuration } from '../lib/format.js';
+import { STATUSES, StatusIcon } from '../ui/status.js';
+import type { Span } from './tree-rows.js';
+import { kindLabel, statusOf, waitLabel } from './wording.js';
+
+/** Deeper pieces are not pushed in any further, so that their names stay in sight. */
+const DEEPEST_INDENT = 8;
+
+export function indentOf(depth: number): { paddingLeft: number } {
+  return { paddingLeft: Math.min(depth, DEEPEST_INDENT) * 16 };
+}
+
+interface PieceProps {
+  piece: Piece;
+  wait: Wait | undefined;
+}
+
+export function PieceName({ piece, wait }: PieceProps): ReactNode {
+  return (
+    <>
+      <StatusIcon status={statusOf(piece, wait)} />
+      <span className="clip" title={piece.description ?? piece.prompt?.slice(0, 300)}>
+        <span className="name">{piece.target}</span>{' '}
+        <span className="muted small">{piece.description ?? kindLabel(piece)}</span>
+      </span>
+    </>
+  );
+}
+
+/** Where the piece lies in the span, and how long it took. */
+export function PieceBar({ piece, wait, span }: PieceProps & { span: Span }): ReactNode {
+  const ms = elapsed(piece.startedAt, piece.endedAt, span.start + span.length);
+  const share = (part: number): string => `${(100 * part) / span.length}%`;
+  const isOpen = piece.status === 'running';
+  return (
+    <>
+      <span className="track" data-tone={STATUSES[statusOf(piece, wait)].tone}>
+        <span
+          className={isOpen ? 'bar open' : 'bar'}
+          style={{ left: share(Date.parse(piece.startedAt) - span.start), width: share(ms) }}
+        >
+          {isOpen && wait && <span title={wait.detail}>{waitLabel(wait)}</span>}
+        </span>
+      </span>
+      <span className="figure">{formatDuration(ms)}</span>
+    </>
+  );
+}
