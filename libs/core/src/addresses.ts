@@ -3,7 +3,7 @@ import { guardOf, type Identity, mayUse, type Permissions } from './access.js';
 import type { Agent, Catalog, Named } from './catalog.js';
 import type { Definition } from './documents.js';
 import { nameList, sameName } from './names.js';
-import { type AgentSession, type RunSpec, type Space, teamOf } from './sessions.js';
+import { type AgentSession, isLasting, type RunSpec, type SessionSpec, type Space, teamOf } from './sessions.js';
 
 export interface Member {
   team: Definition<'team'>;
@@ -38,6 +38,12 @@ export function resolveAddress(address: string, { catalog, run, runSession, team
   if (member) return { member };
   if (address.startsWith('@')) return { sessionId: address.slice(1) };
   return run.conversation && sameName(address, run.agent) ? { sessionId: runSession } : undefined;
+}
+
+/** Whether `@id` may name this session in a run. */
+export function isAddressable(session: SessionSpec, { user, mode }: RunSpec): session is AgentSession {
+  const takesMail = isLasting(session) || session.role === 'background';
+  return takesMail && session.mode === mode && (session.user ?? user) === user;
 }
 
 export function unknownAddress(address: string, standpoint: Standpoint, permissions: Permissions): Failure {

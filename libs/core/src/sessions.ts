@@ -82,6 +82,6 @@ export function queueOf(session: SessionSpec): QueueName {
 }
 
 /** The session that answers an ask in place of this one. */
-export function askForkOf(session: AgentSession): AgentSession {
-  return { ...spaceOf(session), role: 'ask', agent: session.agent, face: session.face ?? session.role };
+export function askForkOf(session: AgentSession, user: string): AgentSession {
+  return { ...spaceOf(session), user, role: 'ask', agent: session.agent, face: session.face ?? session.role };
 }

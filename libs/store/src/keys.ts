@@ -12,7 +12,7 @@ export const CHANNELS = {
   control: 'baton:control',
   /** The id of each run that has ended or needs the user. */
   runs: 'baton:runs',
-  /** An empty message when a run has new stored events, or the JSON of a live event. */
+  /** How many stored events a run has, when it has new ones, or the JSON of a live event. */
   run: (id: string): string => `baton:run:${id}`,
 };
 

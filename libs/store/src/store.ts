@@ -1,12 +1,11 @@
 import type { Job } from '#core/jobs';
 import type { Settings } from '#core/settings';
-import { log } from '#service/log';
 import { connect, type Connection } from './connection.js';
-import { translateRedisError } from './errors.js';
+import { StoreUnavailable, translateRedisError } from './errors.js';
 import { shardPrefix } from './keys.js';
 import { scriptSource } from './scripts.js';
 
-const COMMAND_TIMEOUT_MS = 4000;
+export const COMMAND_TIMEOUT_MS = 4000;
 const HOUR_MS = 3_600_000;
 
 type ScriptCommand = (...args: string[]) => Promise<string>;
@@ -14,8 +13,8 @@ type ScriptCommand = (...args: string[]) => Promise<string>;
 /** The one way to Redis for everything but queues and subscriptions. Failures that will pass are `StoreUnavailable`. */
 export class Store {
   readonly redis: Connection;
-  /** When the connection last came up, or undefined while it is down. */
-  connectedSince?: number;
+  /** Since when Redis has been there and fit for use. While this is undefined, every command is refused. */
+  usableSince?: number;
   /** Called after each script with the jobs that it recorded as owed. Must not throw. */
   onJobsOwed: (jobs: Job[]) => void = () => {};
 
@@ -32,11 +31,6 @@ export class Store {
       commandTimeout: COMMAND_TIMEOUT_MS,
       socketTimeout: 2 * COMMAND_TIMEOUT_MS,
     });
-    this.redis.on('ready', () => (this.connectedSince = Date.now()));
-    this.redis.on('reconnecting', () => {
-      if (this.connectedSince) log.warn('Redis is away; waiting for it');
-      this.connectedSince = undefined;
-    });
   }
 
   /**
@@ -44,12 +38,9 @@ export class Store {
    * script stores without reading it.
    */
   async script<T>(name: string, shard: number, args: object = {}): Promise<T> {
-    let reply: string;
-    try {
-      reply = await this.command(name)(`${shardPrefix(shard)}due`, JSON.stringify(args), this.retention);
-    } catch (error) {
-      throw translateRedisError(error as Error);
-    }
+    const command = this.command(name);
+    const json = JSON.stringify(args);
+    const reply = await this.query(() => command(`${shardPrefix(shard)}due`, json, this.retention));
     const [value, jobs] = JSON.parse(reply) as [T, Job[]?];
     if (jobs) this.onJobsOwed(jobs);
     return value;
@@ -57,6 +48,7 @@ export class Store {
 
   /** Sends plain commands. */
   async query<T>(send: (redis: Connection) => Promise<T>): Promise<T> {
+    if (this.usableSince === undefined) throw new StoreUnavailable('away');
     try {
       return await send(this.redis);
     } catch (error) {

@@ -142,7 +142,8 @@ export function planCall(
       throw new Refusal('invalid_arguments', 'The arguments are not a valid JSON object. Send the call again.');
     const outside = caller.briefing.outside.get(name);
     const plan = outside ? planOutside(outside, args) : PLANS[name as BuiltInTool](caller, args);
-    return !isCleared && needsApproval(caller.agent, name) ? planApproval(caller, name, args) : plan;
+    const isGuarded = [name, outside?.alias ?? name].some((each) => needsApproval(caller.agent, each));
+    return isGuarded && !isCleared ? planApproval(caller, name, args) : plan;
   } catch (error) {
     if (error instanceof Refusal) return refused(error);
     throw error;

@@ -41,6 +41,7 @@ return respond('{"now":' .. NOW
   .. ',"deaths":' .. (session.deaths or 0)
   .. ',"revision":' .. session.catalog
   .. ',"runId":"' .. run.id
+  .. '","runSession":"' .. run.session
   .. '","run":' .. run.spec
   .. ',"live":' .. (run.live and 'true' or 'false')
   .. ',"born":"' .. tenant.born

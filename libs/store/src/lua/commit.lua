@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Applies what the holder of a session's lease has decided, and gives the lease back unless `hold` is set.
--- Input: {session, token, seq, epoch, hold, steps}. commit-steps.ts makes the steps. `seq` counts the holder's commits.
+-- Input: {session, token, seq, epoch, hold, steps}. sessions/steps.ts makes the steps. `seq` counts the holder's commits.
 -- Result: {status: lost}, {status: stale, epoch} if permissions have changed since, or {status: done, calls}.
 -- Events: message, tool.*, work.*, mail.sent, request.opened, run.ended.
 -- @include lib/engine
@@ -33,7 +33,7 @@ end
 function Steps.say(_, step)
   Session.append(session, { step.entry })
   Events.add(Task.run(session), 'message', session, prepend('"work":"' .. session.lead .. '"', step.event))
-  session.again = step.again
+  session.again = nil
   if step.calls then Calls.open(session, step.calls) else session.complete = session.length end
 end
 
@@ -46,8 +46,14 @@ function Steps.holdBack(_, step)
   Task.holdBack(session, step.count)
 end
 
-function Steps.begin(_, step)
-  Calls.mark(session, step.call, 's')
+function Steps.remind(_, step)
+  Session.append(session, { '{"user":' .. step.text .. '}' })
+  Events.add(Task.run(session), 'message', session, promptJson(session.lead, step.text))
+  session.again, session.complete = 1, session.length
+end
+
+function Steps.mark(_, step)
+  Calls.mark(session, step.call, step.state)
 end
 
 function Steps.resolve(_, step)

@@ -1,4 +1,4 @@
-#!lua
+#!lua flags=allow-oom
 -- Opens a run and puts its input into a mailbox. A run that exists already is given back as it is.
 -- Input: {run, work, place, session or recipient, guard: {born, epoch, track, revision}, limits}
 -- Result: {run} or {refused}. `stale` means that the caller decided on an old catalog or old permissions.
@@ -13,7 +13,20 @@ if existing then return reply('{"run":' .. runJson(existing) .. '}') end
 local tenant, guard = tenantOf(args.run), args.guard
 local recipient = Records.get(args.recipient or args.session.record.id)
 
+local FULL = 0.9
+
+-- The last tenth is left for the runs that are open.
+local function isRedisFull()
+  local info = call('INFO', 'memory')
+  local function bytes(name)
+    return tonumber(string.match(info, '%d+', string.find(info, '\n' .. name .. ':', 1, true)))
+  end
+  local most = bytes('maxmemory')
+  return most > 0 and bytes('used_memory') - bytes('mem_not_counted_for_evict') >= most * FULL
+end
+
 local function refusal()
+  if isRedisFull() then return 'store_full' end
   if not tenant or tenant.deleting or tenant.born ~= guard.born then return 'stale' end
   if tonumber(tenant.epoch or 0) ~= guard.epoch then return 'stale' end
   if tonumber(tenant[guard.track] or 0) ~= guard.revision then return 'stale' end

@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
 -- Does what is due in this shard: deadlines, leases that have run out, retries, expiry and chores.
+-- Input: {graceMs, isFresh}; `isFresh` says that Redis has only just come back.
 -- Result: {unclaimed, fired, nextInMs}. `unclaimed` are jobs that have been owed for a while, for the caller to look for.
 -- `fired` counts what happened, by name.
 -- Events: whatever a deadline or a stopped run causes.
@@ -9,6 +10,7 @@
 
 local SWEEP_BATCH = 200
 local JOB_RECHECK_MS = 8000
+local UNWATCHED_MS = 1500
 
 local unclaimed, fired = {}, {}
 local function count(name)
@@ -17,13 +19,15 @@ end
 
 local Duties = {}
 
-function Duties.turn(session)
+function Duties.turn(session, dueAt)
   if session.state == 'ready' then
     unclaimed[#unclaimed + 1] = '{"queue":"' .. session.queue .. '","session":"' .. session.id
       .. '","wake":"' .. session.wake .. '"}'
     return schedule('turn', session.id, NOW + JOB_RECHECK_MS)
   end
   if session.state == 'running' then
+    -- No one could renew a lease while Redis was away or frozen, so the holder goes first.
+    if args.isFresh or NOW - dueAt > UNWATCHED_MS then return schedule('turn', session.id, NOW + args.graceMs) end
     add(session, 'deaths', 1)
     Calls.nudge(session)
     count('lease')
@@ -67,13 +71,15 @@ end
 for _, member in ipairs(call('ZRANGE', DUE, '-inf', NOW, 'BYSCORE', 'LIMIT', 0, SWEEP_BATCH)) do
   local duty, id = string.match(member, '^(%a+):(.*)$')
   -- An earlier duty of this sweep may have made this one needless.
-  if call('ZREM', DUE, member) == 1 then
+  local dueAt = tonumber(call('ZSCORE', DUE, member))
+  if dueAt and dueAt <= NOW then
+    call('ZREM', DUE, member)
     if Chores[duty] then
       doChore(duty, id)
     elseif duty == 'resume' then
       call('HDEL', SHARD .. 'pauses', id)
     elseif Records.get(id) then
-      Duties[duty](Records.get(id))
+      Duties[duty](Records.get(id), dueAt)
     end
   end
 end

@@ -21,7 +21,7 @@ do
     for _, run in ipairs(runs) do
       if Records.exists(run) then
         callWithAll('RPUSH', keyOf(run, ':events'), pending[run])
-        if run.live then announce('run:' .. run.id, '') end
+        if run.live then announce('run:' .. run.id, call('LLEN', keyOf(run, ':events'))) end
       end
     end
   end

@@ -36,7 +36,7 @@ local function recipientOf(step)
   return step.session and Session.obtain(step.session) or Records.get(step.recipient)
 end
 
--- {work, outcome} refuses a mail. {work, session or recipient, to, mail, place, receipt, reply, limit} delivers it.
+-- {work, outcome} refuses a mail. {work, session or recipient, to, place, receipt, reply, limit} delivers it.
 function HandOffs.forward(courier, step)
   local work = Records.get(step.work)
   if not work or work.session ~= courier.id then return end
@@ -46,7 +46,7 @@ function HandOffs.forward(courier, step)
   local recipient = recipientOf(step)
   if not recipient then return refuse(work, step.gone) end
   if Mailbox.isFull(recipient, step.limit) then return refuse(work, step.full) end
-  work.target, work.mail = step.to, step.mail
+  work.target = step.to
   Work.show(work, recipient)
   Mailbox.put(recipient, work, step.place)
   Events.add(Records.get(work.run), 'mail.sent', { id = work.from, agent = step.sender },

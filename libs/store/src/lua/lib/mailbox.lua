@@ -63,7 +63,7 @@ local function read(session, work)
   if work.kind == 'mail' or work.kind == 'ask' then
     Events.add(run, 'mail.read', session, '{"id":"' .. work.id .. '"}')
   elseif work.kind ~= 'result' and not session.automatic then
-    Events.add(run, 'message', session, '{"work":"' .. work.id .. '","role":"user","content":' .. work.text .. '}')
+    Events.add(run, 'message', session, promptJson(work.id, work.text))
   end
   work.text = nil
   return entry

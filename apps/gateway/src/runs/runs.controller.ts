@@ -1,0 +1,115 @@
+import { Controller, Get, Headers, HttpCode, Param, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Page } from '#core/api/common';
+import type { RunEvent } from '#core/api/events';
+import type { Piece, Run } from '#core/api/runs';
+import { BatonError } from '#core/errors';
+import { Access, Caller, type Principal } from '../http/access.js';
+import { sendEventStream } from '../http/event-stream.js';
+import { pageOf } from '../http/paging.js';
+import { BodyOf, HangUp, PageFields, QueryOf } from '../http/requests.js';
+import { RunFeed } from './run-feed.js';
+import { ReplyFields, StartRunFields, WaitFields } from './run-fields.js';
+import { RunStarter } from './run-starter.js';
+import type { Waiting } from './run-waiter.js';
+import { RunsService } from './runs.service.js';
+
+/** Listeners of one run share their events, so each is written out once. */
+const eventTexts = new WeakMap<RunEvent, string>();
+
+function textOf(event: RunEvent): string {
+  let text = eventTexts.get(event);
+  if (text === undefined) {
+    text = `${event.id ? `id: ${event.id}\n` : ''}event: ${event.type}\ndata: ${JSON.stringify(event.data)}\n\n`;
+    eventTexts.set(event, text);
+  }
+  return text;
+}
+
+async function* textsOf(batches: AsyncIterable<RunEvent[]>): AsyncGenerator<string, void> {
+  for await (const events of batches) yield events.map(textOf).join('');
+}
+
+const waiting = ({ wait }: WaitFields, signal: AbortSignal): Waiting | undefined =>
+  wait ? { seconds: wait, signal } : undefined;
+
+@Controller('v1/runs')
+export class RunsController {
+  constructor(
+    private readonly starter: RunStarter,
+    private readonly runs: RunsService,
+    private readonly feed: RunFeed,
+  ) {}
+
+  @Post()
+  @Access('user')
+  start(
+    @Caller() caller: Principal,
+    @BodyOf(StartRunFields) body: StartRunFields,
+    @QueryOf(WaitFields) query: WaitFields,
+    @HangUp() hangUp: AbortSignal,
+    @Res({ passthrough: true }) reply: FastifyReply,
+    @Headers('idempotency-key') idempotencyKey?: string,
+  ): Promise<Run> {
+    reply.status(query.wait ? 200 : 202);
+    return this.starter.start(caller, body, { idempotencyKey: idempotencyKey || undefined, wait: waiting(query, hangUp) });
+  }
+
+  @Get(':id')
+  @Access('user')
+  get(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @QueryOf(WaitFields) query: WaitFields,
+    @HangUp() hangUp: AbortSignal,
+  ): Promise<Run> {
+    return this.runs.get(caller, id, waiting(query, hangUp));
+  }
+
+  @Get(':id/tree')
+  @Access('user')
+  async tree(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @QueryOf(PageFields) query: PageFields,
+  ): Promise<Page<Piece>> {
+    return pageOf(await this.runs.tree(caller, id), query, Infinity);
+  }
+
+  @Get(':id/events')
+  @Access('user')
+  async events(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @HangUp() hangUp: AbortSignal,
+    @Res() reply: FastifyReply,
+    @Headers('last-event-id') lastEventId = '',
+  ): Promise<void> {
+    await this.runs.get(caller, id);
+    if (!/^\d{0,12}$/.test(lastEventId)) {
+      throw new BatonError('invalid_request', "Last-Event-ID must be the id of one of the run's events.");
+    }
+    await sendEventStream(reply, textsOf(this.feed.follow(id, Number(lastEventId), hangUp)), hangUp);
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @Access('user')
+  cancel(@Caller() caller: Principal, @Param('id') id: string): Promise<Run> {
+    return this.runs.cancel(caller, id);
+  }
+
+  @Post(':id/requests/:requestId')
+  @Access('user')
+  async answer(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Param('requestId') requestId: string,
+    @BodyOf(ReplyFields) body: ReplyFields,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Run | undefined> {
+    const run = await this.runs.answer(caller, id, requestId, body);
+    reply.status(run ? 200 : 204);
+    return run;
+  }
+}

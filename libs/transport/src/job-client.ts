@@ -1,0 +1,90 @@
+import { ClientProxy, type ReadPacket } from '@nestjs/microservices';
+import { Queue } from 'bullmq';
+import type { Job, JobRef, QueueName } from '#core/jobs';
+import { log } from '#service/log';
+import type { Connection } from '#store/connection';
+import { jobIdOf, type JobPayload, queueOptions } from './queue-options.js';
+
+/** Ended jobs are kept only for the dashboard. */
+const KEPT_JOBS = 100;
+
+interface Batch {
+  jobs: Job[];
+  added: Promise<unknown>;
+}
+
+/** Nest's client for the queues: `emit(queue, job)`. What is emitted in one tick is added in one call. */
+export class JobClient extends ClientProxy {
+  private readonly queues = new Map<QueueName, Queue<JobPayload>>();
+  private readonly batches = new Map<QueueName, Batch>();
+
+  constructor(private readonly connection: Connection) {
+    super();
+  }
+
+  queue(name: QueueName): Queue<JobPayload> {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      queue = new Queue(name, {
+        ...queueOptions(name, this.connection),
+        defaultJobOptions: { removeOnComplete: KEPT_JOBS, removeOnFail: KEPT_JOBS },
+        streams: { events: { maxLen: KEPT_JOBS } },
+      });
+      queue.on('error', (err) => log.debug({ err, queue: name }, 'Queue error'));
+      this.queues.set(name, queue);
+    }
+    return queue;
+  }
+
+  /** Those of one queue's jobs that are not waiting in it. */
+  async missing(name: QueueName, jobs: JobRef[]): Promise<JobRef[]> {
+    const queue = this.queue(name);
+    const [oldest] = await queue.getWaiting(0, 0);
+    const found = await Promise.all(jobs.map((job) => queue.getJob(jobIdOf(job))));
+    // Looking through the list would cost its length for each job, but a job before its head cannot be in it.
+    return jobs.filter((_, index) => {
+      const job = found[index];
+      return !job || !oldest || job.processedOn !== undefined || job.timestamp < oldest.timestamp - 1000;
+    });
+  }
+
+  async connect(): Promise<void> {}
+
+  unwrap<T>(): T {
+    return this.connection as T;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.close()));
+  }
+
+  protected publish(): never {
+    throw new Error('A job has no reply. Its Result is routed through the store.');
+  }
+
+  protected dispatchEvent<T>({ pattern, data }: ReadPacket<Job>): Promise<T> {
+    let batch = this.batches.get(pattern);
+    if (!batch) {
+      const jobs: Job[] = [];
+      const added = new Promise((resolve) => process.nextTick(resolve)).then(() => this.add(pattern, jobs));
+      this.batches.set(pattern, (batch = { jobs, added }));
+    }
+    batch.jobs.push(data);
+    return batch.added as Promise<T>;
+  }
+
+  private async add(name: QueueName, jobs: Job[]): Promise<void> {
+    this.batches.delete(name);
+    try {
+      await this.queue(name).addBulk(
+        jobs.map((job) => ({
+          name: `${job.agent} · ${job.run}`,
+          data: { session: job.session },
+          opts: { jobId: jobIdOf(job) },
+        })),
+      );
+    } catch (err) {
+      log.warn({ err, queue: name }, 'Jobs could not be added; the rescuer will add them');
+    }
+  }
+}
