@@ -1,7 +1,8 @@
 // The commands and their options. Each command's code is imported only when it runs, which keeps the start quick.
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { names, pairs, positiveInteger, seconds } from './arguments.js';
 import { VERSION } from './package-root.js';
+import { SERVICES } from './services.js';
 import { preloadValidator } from './preload-validator.js';
 
 export const program = new Command('baton')
@@ -103,6 +104,12 @@ program
   .action(async (directory, options) => (await import('./workspace/commands.js')).exportCommand(directory, options));
 
 program.commandsGroup('Operate:');
+
+program
+  .command('serve')
+  .description('run one service, or all of them, against REDIS_URL; SIGTERM drains')
+  .addArgument(new Argument('<service>', 'which one').choices([...SERVICES, 'all']))
+  .action(async (service) => (await import('./commands/serve.js')).serve(service));
 
 const keys = program.command('keys').description('list, create and delete API keys');
 

@@ -59,7 +59,9 @@ export class FlowDriver {
     const { flow } = lease.claim.spec;
     const document = catalog.get('flow', flow)?.document;
     const missing = { code: 'unknown_target', message: `The flow "${flow}" is no longer in the catalog.` };
-    const commands: FlowCommand[] = document ? fold(progress, document, lease.claim) : [{ type: 'fail', error: missing }];
+    const commands: FlowCommand[] = document
+      ? fold(progress, document, lease.claim)
+      : [{ type: 'fail', error: missing }];
 
     const ending = commands.find((command) => command.type === 'return' || command.type === 'fail');
     if (ending) {

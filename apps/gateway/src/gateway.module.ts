@@ -3,6 +3,7 @@ import { CatalogModule } from './catalog/catalog.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
+import { RunsModule } from './runs/runs.module.js';
 
 @Module({
   // prettier-ignore
@@ -11,6 +12,7 @@ import { KeysModule } from './keys/keys.module.js';
     CatalogModule,
     ConsoleModule,
     KeysModule,
+    RunsModule,
   ],
 })
 export class GatewayModule {}

@@ -47,7 +47,11 @@ export class CallRound {
     const advance = await lease.decide((permissions) => {
       const plans = planCalls(this.caller(permissions), this.calls);
       const states = plans.map((plan): CallState => (isLocal(plan) ? 't' : plan.type === 'result' ? 'd' : 'w'));
-      const opening = say(message, tokens, states.map((state) => (state === 't' ? 't' : 'w')));
+      const opening = say(
+        message,
+        tokens,
+        states.map((state) => (state === 't' ? 't' : 'w')),
+      );
       const remote = plans.flatMap((plan, position) => (isLocal(plan) ? [] : [{ plan, position }]));
       return this.advance(permissions, states, [...before, opening], remote);
     });

@@ -120,7 +120,11 @@ export function stepsForCalls(turn: Turn, settings: Settings, placed: PlacedPlan
   const isAsk = ({ plan }: (typeof letters)[number]): boolean => plan.delivery === 'ask';
   return [
     ...placed.flatMap((each) => stepsForCall(turn, settings, each)),
-    ...post(turn, settings, letters.filter((letter) => !isAsk(letter))),
+    ...post(
+      turn,
+      settings,
+      letters.filter((letter) => !isAsk(letter)),
+    ),
     ...post(turn, settings, letters.filter(isAsk)),
   ];
 }

@@ -21,7 +21,7 @@ export class LeaseLost extends Error {}
 export class Lease<Spec extends SessionSpec = SessionSpec> {
   private readonly controller = new AbortController();
   /** Aborts when the lease is lost. */
-  readonly signal = this.controller.signal;
+  readonly signal: AbortSignal = this.controller.signal;
   /** Rings when the lease is lost, and when one of the turn's calls may now run. */
   readonly bell = new Bell();
   /** The state of each call of the open turn, as of the latest commit. */

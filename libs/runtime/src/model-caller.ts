@@ -42,7 +42,7 @@ export class ModelCaller {
     const { claim, signal } = lease;
     const pauseMs = (claim.pauses[model] ?? 0) - claim.now;
     if (pauseMs > 0) {
-      return { steps: this.backOff(turn, `Model "${model}": the provider has asked for a pause.`, claim.now, pauseMs) };
+      return { steps: this.backOff(turn, 'Another call was told to wait.', claim.now, pauseMs) };
     }
 
     const request = await this.fit(turn);
@@ -69,7 +69,8 @@ export class ModelCaller {
       return { steps, answer: { message, tokens } };
     }
     const memo = { ...claim.memo, summary: clipSummary(outcome.message.content ?? '', turn.window) };
-    return { steps: [...steps, note({ memo, from: claim.first + request.count, attempt: { model: claim.attempt.model } })] };
+    const attempt = { model: claim.attempt.model, givenUp: claim.attempt.givenUp };
+    return { steps: [...steps, note({ memo, attempt, from: claim.first + request.count })] };
   }
 
   /** Plans a request that fits the window, and puts off the input that does not. */

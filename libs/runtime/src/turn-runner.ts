@@ -52,7 +52,8 @@ export class TurnRunner {
     const { spec, run, attempt, memo, models: allowed } = lease.claim;
     const catalog = await lease.catalog();
     const agent = catalog.agent(spec.agent);
-    if (!agent) return { code: 'unknown_target', message: `The agent "${spec.agent.name}" is no longer in the catalog.` };
+    if (!agent)
+      return { code: 'unknown_target', message: `The agent "${spec.agent.name}" is no longer in the catalog.` };
     const models = modelsOf(agent.document, this.environment.defaultModel, allowed);
     if ('code' in models) return models;
 

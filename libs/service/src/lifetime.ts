@@ -6,9 +6,9 @@ export class Lifetime {
   private readonly cutOff = new AbortController();
 
   /** Take no new work, and let waiting clients go. */
-  readonly stopping = this.stop.signal;
+  readonly stopping: AbortSignal = this.stop.signal;
   /** Hand back what is still open. */
-  readonly overdue = this.cutOff.signal;
+  readonly overdue: AbortSignal = this.cutOff.signal;
 
   constructor() {
     setMaxListeners(0, this.stopping, this.overdue);

@@ -24,7 +24,10 @@ export class Subscriber {
 
   /** Resolves once Redis has confirmed it, or has failed to. */
   async listen(channel: string, listener: Listener): Promise<void> {
-    const subscription = this.subscriptions.get(channel) ?? { listeners: new Set(), confirmed: this.subscribe(channel) };
+    const subscription = this.subscriptions.get(channel) ?? {
+      listeners: new Set(),
+      confirmed: this.subscribe(channel),
+    };
     this.subscriptions.set(channel, subscription);
     subscription.listeners.add(listener);
     await subscription.confirmed;

@@ -5,17 +5,18 @@ import { type QueueName, QUEUES } from '#core/jobs';
 import { Bell } from '#service/bell';
 import { log } from '#service/log';
 import type { Connection } from '#store/connection';
-import { type JobPayload, queueOptions } from './queue-options.js';
+import { connectQueues, type JobPayload, queueOptions } from './queue-options.js';
 
 /** Nest's server for the queues. A handler's pattern is the name of its queue. */
 export class JobServer extends Server implements CustomTransportStrategy {
   private readonly workers: Worker<JobPayload>[] = [];
   private readonly idle = new Bell();
+  private connection?: Connection;
   private open = 0;
 
   /** `concurrency` holds for each queue. */
   constructor(
-    private readonly connection: Connection,
+    private readonly url: string,
     private readonly concurrency: number,
   ) {
     super();
@@ -30,6 +31,11 @@ export class JobServer extends Server implements CustomTransportStrategy {
     callback();
   }
 
+  /** Begins to take jobs. Call it after `listen`, once the store is open. */
+  start(): void {
+    for (const worker of this.workers) worker.run().catch((err) => log.error({ err }, 'A queue is no longer served'));
+  }
+
   /** Takes no more jobs, and waits for the open ones for at most this long. */
   async drain(ms: number): Promise<void> {
     await Promise.all(this.workers.map((worker) => worker.pause(true)));
@@ -39,6 +45,7 @@ export class JobServer extends Server implements CustomTransportStrategy {
 
   async close(): Promise<void> {
     await Promise.all(this.workers.splice(0).map((worker) => worker.close(true)));
+    this.connection?.disconnect();
   }
 
   on(): never {
@@ -51,7 +58,8 @@ export class JobServer extends Server implements CustomTransportStrategy {
 
   private work(name: QueueName, handler: MessageHandler): Worker<JobPayload> {
     return new Worker<JobPayload>(name, ({ data }) => this.handle(handler, data), {
-      ...queueOptions(name, this.connection),
+      ...queueOptions(name, (this.connection ??= connectQueues(this.url))),
+      autorun: false,
       concurrency: this.concurrency,
       runRetryDelay: 500,
       // A frozen worker can swallow the signal that a job is there. The others then look after this many seconds.

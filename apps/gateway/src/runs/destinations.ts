@@ -100,7 +100,8 @@ export class Destinations {
     const space: Space = { user: caller.user, mode: body.mode ?? 'release', space: body.space };
     const catalog = await this.catalogFor(caller, space);
     if (body.to !== undefined) return teamMember(caller, catalog, body, space);
-    const fresh = body.agent === undefined ? newFlow(catalog, body, space) : newConversation(catalog, body.agent, space);
+    const fresh =
+      body.agent === undefined ? newFlow(catalog, body, space) : newConversation(catalog, body.agent, space);
     const id = newSessionId(caller);
     return { ...fresh, id, plan: sessionPlan(caller.tenant, id, fresh.spec, options) };
   }

@@ -54,14 +54,20 @@ export class StartRunFields implements StartRun {
   @Field("The flow's params.", { shape: mapOf(scalar) })
   params?: Record<string, ParamValue>;
 
-  @Field('`debug` uses the drafts, and needs the role editor.', { shape: oneOf('release', 'debug'), default: 'release' })
+  @Field('`debug` uses the drafts, and needs the role editor.', {
+    shape: oneOf('release', 'debug'),
+    default: 'release',
+  })
   mode?: Mode;
 
   @Field('Each space has its own instance of every team.', { shape: name })
   @MaxLength(LIMITS.nameLength)
   space?: string;
 
-  @Field('How a busy session gets the message. `ask` needs `to`.', { shape: oneOf(...DELIVERIES), default: 'immediate' })
+  @Field('How a busy session gets the message. `ask` needs `to`.', {
+    shape: oneOf(...DELIVERIES),
+    default: 'immediate',
+  })
   delivery?: Delivery;
 
   @Field('What the whole run may use.', { shape: fields(() => BudgetFields) })

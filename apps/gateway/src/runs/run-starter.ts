@@ -38,7 +38,11 @@ const REFUSALS: Record<Exclude<StartRefusal, 'stale'>, () => BatonError> = {
 
 function withinLimit({ turns = DEFAULT_BUDGET_TURNS, tokens, seconds }: Budget = {}, most: Budget | null): Budget {
   const least = (a?: number, b?: number): number | undefined => (a && b ? Math.min(a, b) : (a ?? b));
-  return { turns: least(turns, most?.turns), tokens: least(tokens, most?.tokens), seconds: least(seconds, most?.seconds) };
+  return {
+    turns: least(turns, most?.turns),
+    tokens: least(tokens, most?.tokens),
+    seconds: least(seconds, most?.seconds),
+  };
 }
 
 /** The body's fields come in their declared order, but params come in the client's. */
@@ -84,7 +88,13 @@ export class RunStarter {
   ): Promise<StoredRun> {
     const { unattended, history } = options;
     const transient = unattended && body.agent !== undefined;
-    const { target, id, spec: session, plan, delivery } = await this.destinations.resolve(caller, body, { history, transient });
+    const {
+      target,
+      id,
+      spec: session,
+      plan,
+      delivery,
+    } = await this.destinations.resolve(caller, body, { history, transient });
     const { tenant, user, roles, head, keyId } = caller;
     const spec: RunSpec = {
       tenant,

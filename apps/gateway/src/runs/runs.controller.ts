@@ -52,7 +52,10 @@ export class RunsController {
     @Headers('idempotency-key') idempotencyKey?: string,
   ): Promise<Run> {
     reply.status(query.wait ? 200 : 202);
-    return this.starter.start(caller, body, { idempotencyKey: idempotencyKey || undefined, wait: waiting(query, hangUp) });
+    return this.starter.start(caller, body, {
+      idempotencyKey: idempotencyKey || undefined,
+      wait: waiting(query, hangUp),
+    });
   }
 
   @Get(':id')

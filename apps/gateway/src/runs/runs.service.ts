@@ -47,7 +47,7 @@ export class RunsService {
   async tree(caller: Principal, id: string): Promise<Piece[]> {
     const { endedAt } = await this.find(caller, id);
     const tree = new RunTree();
-    for (let after = 0, more = true; more; ) {
+    for (let after = 0, more = true; more;) {
       const page = await this.runs.events(id, { after });
       if (!page) throw notFound('run', id);
       for (const event of page.events) tree.apply(event);

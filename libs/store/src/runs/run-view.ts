@@ -2,7 +2,9 @@ import type { Failure, Usage } from '#core/api/common';
 import type { Run, UserRequest } from '#core/api/runs';
 import type { RunSpec } from '#core/sessions';
 
-type Timed<T> = T extends unknown ? Omit<T, 'createdAt' | 'expiresAt'> & { createdAt: number; expiresAt: number } : never;
+type Timed<T> = T extends unknown
+  ? Omit<T, 'createdAt' | 'expiresAt'> & { createdAt: number; expiresAt: number }
+  : never;
 export type StoredRequest = Timed<UserRequest>;
 
 /** What lib/run-json.lua gives. */

@@ -23,5 +23,7 @@ function dataOf(run: StoredRun, [type, afterMs, session, agent, data]: EventRow)
 
 /** An event's id is its place among the run's events, from 1. */
 export function toEvents(run: StoredRun, rows: EventRow[], after: number): StoredEvent[] {
-  return rows.map((row, index) => ({ id: String(after + index + 1), type: row[0], data: dataOf(run, row) }) as StoredEvent);
+  return rows.map(
+    (row, index) => ({ id: String(after + index + 1), type: row[0], data: dataOf(run, row) }) as StoredEvent,
+  );
 }

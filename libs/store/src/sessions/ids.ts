@@ -7,7 +7,12 @@ const instanceOf = (team: string, { user, mode, space }: Space): unknown[] => [f
 /** A member has one session in each space, so its id follows from who it is. */
 export function memberId(tenant: string, born: string, member: AgentSession): string {
   const { name, owner } = member.agent;
-  return derivedId('s', shardOfTenant(tenant), [tenant, born, foldName(name), ...instanceOf(owner?.name ?? '', member)]);
+  return derivedId('s', shardOfTenant(tenant), [
+    tenant,
+    born,
+    foldName(name),
+    ...instanceOf(owner?.name ?? '', member),
+  ]);
 }
 
 /** Names the memory of one instance of a team. `space` comes from `teamSpace`. */
