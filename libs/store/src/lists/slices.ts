@@ -19,7 +19,7 @@ export interface Range {
   count: number;
 }
 
-const CURSOR = /^(\d{1,15})\.([\w%.!~*'()-]+)$/;
+const CURSOR = /^(\d{1,15})\.([ -~]+)$/;
 
 export function rangeOf({ cursor, limit = DEFAULT_PAGE_SIZE }: PageQuery): Range {
   if (cursor === undefined) return { count: limit };
@@ -32,7 +32,7 @@ export function cursorAt({ score, id }: Position): string {
   return Buffer.from(`${score}.${id}`).toString('base64url');
 }
 
-function inListOrder(a: Position, b: Position): number {
+export function inListOrder(a: Position, b: Position): number {
   return b.score - a.score || Number(a.id < b.id) - Number(a.id > b.id);
 }
 
