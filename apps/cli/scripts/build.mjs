@@ -37,7 +37,11 @@ async function buildServices() {
   const { isCurrent, record } = stamp('services', BIN, ['libs', ...apps.map((app) => `apps/${app}/src`)]);
   if (ifChanged && isCurrent) return true;
   if (ifChanged) console.error('Building the services...');
-  const passed = await run(process.execPath, ['node_modules/typescript/bin/tsc', ...tscArguments]);
+  const outcomes = await Promise.all([
+    run(process.execPath, ['node_modules/typescript/bin/tsc', ...tscArguments]),
+    run(process.execPath, ['apps/gateway/scripts/build-docs.mjs']),
+  ]);
+  const passed = outcomes.every(Boolean);
   cpSync('libs/store/src/lua', 'dist/libs/store/src/lua', { recursive: true });
   if (existsSync(BIN)) chmodSync(BIN, 0o755);
   record(passed && tscArguments.length === 0);

@@ -2,9 +2,13 @@ import { Module } from '@nestjs/common';
 import { CatalogModule } from './catalog/catalog.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
+import { CorsModule } from './http/cors.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
+import { OpenApiModule } from './openapi/openapi.module.js';
 import { RunsModule } from './runs/runs.module.js';
+import { TenantsModule } from './tenants/tenants.module.js';
+import { UsageModule } from './usage/usage.module.js';
 
 @Module({
   // prettier-ignore
@@ -15,6 +19,10 @@ import { RunsModule } from './runs/runs.module.js';
     HealthModule,
     KeysModule,
     RunsModule,
+    TenantsModule,
+    UsageModule,
+    OpenApiModule,
+    CorsModule,
   ],
 })
 export class GatewayModule {}

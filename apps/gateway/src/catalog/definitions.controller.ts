@@ -7,9 +7,10 @@ import type { Page } from '#core/api/common';
 import type { DefinitionKind } from '#core/documents';
 import { Access, Caller, type Principal } from '../http/access.js';
 import { BodyOf, QueryOf } from '../http/requests.js';
+import { Describe } from '../openapi/describe.js';
 import { DefinitionsService } from './definitions.service.js';
 import { ReleasesService } from './releases.service.js';
-import { DefinitionsQuery, ModeQuery, Preconditions } from './requests.js';
+import { DefinitionsQuery, ModeQuery, PRECONDITION_HEADERS as headers, Preconditions } from './requests.js';
 
 export function withEtag(reply: FastifyReply, view: DraftView): DraftView {
   reply.header('etag', view.etag);
@@ -37,6 +38,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Reads a draft, or the published version. */
     @Get(':name')
+    @Describe({ reply: `${kind}View` })
     @Access('user')
     async get(
       @Caller() caller: Principal,
@@ -49,6 +51,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Creates or replaces a draft; as in a file, an unknown field is only a warning. */
     @Put(':name')
+    @Describe({ headers, body: `${kind}Draft`, reply: `${kind}View` })
     @Access('editor')
     async put(
       @Caller() caller: Principal,
@@ -62,6 +65,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Deletes a draft, and leaves its published version and its permission. */
     @Delete(':name')
+    @Describe({ headers })
     @Access('editor')
     @HttpCode(204)
     delete(
@@ -74,6 +78,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Makes a release that has this draft. */
     @Post(':name/publish')
+    @Describe({ headers })
     @Access('editor')
     @HttpCode(200)
     publish(
@@ -86,6 +91,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Makes a release without this definition. */
     @Post(':name/unpublish')
+    @Describe({ headers })
     @Access('editor')
     @HttpCode(200)
     unpublish(
@@ -105,6 +111,7 @@ export function definitionsController(kind: DefinitionKind): Type {
 
     /** Sets who may use it, at once and in both modes. */
     @Put(':name/permissions')
+    @Describe({ headers })
     @Access('admin')
     setPermissions(
       @Caller() caller: Principal,
@@ -116,5 +123,5 @@ export function definitionsController(kind: DefinitionKind): Type {
     }
   }
   // The API description names operations after their controller.
-  return Object.defineProperty(DefinitionsController, 'name', { value: `${kind}sController` });
+  return Object.defineProperty(class extends DefinitionsController {}, 'name', { value: `${kind}sController` });
 }

@@ -41,6 +41,11 @@ export class UploadPath {
   part!: number;
 }
 
+export const PRECONDITION_HEADERS = {
+  'If-Match': 'The `etag` of the draft that you read. If it has changed since, the reply is 412.',
+  'If-None-Match': 'With `*`, the reply is 412 if there is such a draft already.',
+};
+
 /** Injects `If-Match` and `If-None-Match`. */
 export const Preconditions = createParamDecorator((_, context): Conditions => {
   const { headers } = context.switchToHttp().getRequest<FastifyRequest>();

@@ -6,9 +6,10 @@ import type { DraftView, TargetRow } from '#core/api/catalog';
 import type { Page } from '#core/api/common';
 import { Access, Caller, type Principal } from '../http/access.js';
 import { BodyOf, QueryOf } from '../http/requests.js';
+import { Describe } from '../openapi/describe.js';
 import { withEtag } from './definitions.controller.js';
 import { DefinitionsService } from './definitions.service.js';
-import { Preconditions, SearchQuery } from './requests.js';
+import { PRECONDITION_HEADERS, Preconditions, SearchQuery } from './requests.js';
 
 /** An agent's Agent Team. */
 @Controller('v1/agents/:name/targets')
@@ -28,6 +29,7 @@ export class TargetsController {
 
   /** Enables or disables the targets named, or all, in the draft. */
   @Patch()
+  @Describe({ headers: PRECONDITION_HEADERS, reply: 'agentView' })
   @Access('editor')
   async set(
     @Caller() caller: Principal,

@@ -55,3 +55,8 @@ export function requireTenant(caller: Principal, tenant = caller.tenant): string
   if (tenant !== caller.tenant) requireAccess(caller, 'operator', 'Another tenant');
   return tenant;
 }
+
+/** The tenant that a list is held to. The operator's lists span all tenants, unless it names one. */
+export function tenantToList(caller: Principal, tenant?: string): string | undefined {
+  return caller.operator ? tenant : requireTenant(caller, tenant);
+}

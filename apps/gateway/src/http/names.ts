@@ -1,6 +1,8 @@
 import { nameProblem } from '#catalog/definition-name';
+import { Field } from '#catalog/validation/field';
 import { refined, type Shape, text } from '#catalog/validation/shapes';
 import { LIMITS } from '#core/limits';
+import { PageFields } from './requests.js';
 
 /** A tenant's name has to work in a route, as a definition's does. */
 export const tenantName = refined<string>(text, (value, place) => {
@@ -25,3 +27,8 @@ export const roleName = refined<string>(userName, (value, place) => {
   if (value.includes(',')) place.error('may not hold a comma. Give each role as an item of its own.');
   return value;
 });
+
+export class TenantFilter extends PageFields {
+  @Field("For the operator, who otherwise gets every tenant's. Anyone else gets their own.", { shape: tenantName })
+  tenant?: string;
+}

@@ -16,6 +16,15 @@ const url = refined<string>(
 );
 const tenants = { shape: listOf(name, 'a list of tenants'), default: ['default'] };
 
+/** In the form that browsers send: no last slash, capitals or default port. */
+const origin = refined<string>(
+  textLike(
+    /^(\*|[a-z][\w+.-]*:\/\/[^\s/*?#@]+\/?)$/i,
+    '"*" or an origin with no path, such as "https://app.example.com"',
+  ),
+  (value) => (/^https?:/i.test(value) && URL.canParse(value) ? new URL(value).origin : value.replace(/\/$/, '')),
+);
+
 export class ModelFields implements ModelSettings {
   @Field("The provider's name for the model. Defaults to the name of this entry.", { shape: name })
   model?: string;
@@ -130,6 +139,6 @@ export class SettingsFile {
   @IsPositive()
   sessionRetentionHours?: number;
 
-  @Field('The origins whose pages may call the gateway.', { shape: listOf(name) })
+  @Field('The origins whose pages may call the gateway. "*" is any.', { shape: listOf(origin) })
   corsOrigins?: string[];
 }

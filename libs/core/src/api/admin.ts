@@ -1,4 +1,4 @@
-import type { Budget, PageQuery, Usage } from './common.js';
+import type { Budget, Integer, PageQuery, Usage } from './common.js';
 
 /** `GET /v1/me`. */
 export interface Me {
@@ -34,13 +34,13 @@ export interface CreatedKey extends Key {
 export interface TenantLimits {
   paused?: boolean;
   maxBudget?: Budget | null;
-  tokensPerDay?: number | null;
+  tokensPerDay?: Integer | null;
   models?: string[] | null;
 }
 
 export interface Tenant extends Required<TenantLimits> {
   id: string;
-  openRuns: number;
+  openRuns: Integer;
   createdAt: string;
 }
 
@@ -64,10 +64,10 @@ export interface UsageRow extends Usage {
 /** `GET /v1/queues`, for the operator. */
 export interface QueueState {
   name: string;
-  waiting: number;
-  active: number;
-  oldestWaitMs: number;
-  workers: number;
+  waiting: Integer;
+  active: Integer;
+  oldestWaitMs: Integer;
+  workers: Integer;
 }
 
 /** `GET /v1/offerings`: the names in baton.json that the caller's tenant may put in a definition. */

@@ -1,4 +1,5 @@
 import type { Audience, DefinitionKind, Documents } from '../documents.js';
+import type { Integer } from './common.js';
 
 /** A row of `GET /v1/{agents,teams,flows,skills}`. */
 export interface DefinitionSummary {
@@ -34,7 +35,7 @@ export interface TargetRow {
 }
 
 export interface Release {
-  number: number;
+  number: Integer;
   current: boolean;
   createdAt: string;
   by: string;
@@ -90,7 +91,7 @@ export interface ApplyRequest {
 
 export interface ApplyReply {
   /** The number of the release that was made, if one was. */
-  release?: number;
+  release?: Integer;
 }
 
 export const UPLOAD_LIMITS = { partBytes: 2 * 1024 * 1024, parts: 32 } as const;

@@ -1,5 +1,8 @@
 // The gateway's wire types. Times are ISO 8601 strings.
 
+/** @asType integer */
+export type Integer = number;
+
 export type Mode = 'debug' | 'release';
 export type Delivery = 'immediate' | 'queue' | 'ask';
 
@@ -18,15 +21,15 @@ export interface PageQuery {
 export interface Problem {
   type: string;
   title: string;
-  status: number;
+  status: Integer;
   code: string;
   detail: string;
 }
 
 export interface Usage {
-  turns: number;
-  inputTokens: number;
-  outputTokens: number;
+  turns: Integer;
+  inputTokens: Integer;
+  outputTokens: Integer;
 }
 
 export interface Failure {
@@ -35,8 +38,8 @@ export interface Failure {
 }
 
 export interface Budget {
-  turns?: number;
-  tokens?: number;
+  turns?: Integer;
+  tokens?: Integer;
   seconds?: number;
 }
 
@@ -52,5 +55,5 @@ export interface Result {
   verdict?: string;
   slots?: Record<string, string | string[]>;
   usage: Usage;
-  durationMs: number;
+  durationMs: Integer;
 }

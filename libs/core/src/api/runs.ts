@@ -1,5 +1,5 @@
 import type { ParamValue } from '../documents.js';
-import type { Budget, Delivery, Failure, Mode, PageQuery, Result, ResultStatus, Usage } from './common.js';
+import type { Budget, Delivery, Failure, Integer, Mode, PageQuery, Result, ResultStatus, Usage } from './common.js';
 
 /** Takes exactly one of `agent`, `session`, `to` and `flow`. */
 export interface StartRun {
@@ -95,7 +95,7 @@ export interface WorkDescription {
   delivery?: Delivery;
   /** For a flow step: its node, and in a fan-out its item, from 1. */
   node?: string;
-  item?: number;
+  item?: Integer;
 }
 
 export interface Wait {

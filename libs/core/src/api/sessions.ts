@@ -1,5 +1,5 @@
 import type { ToolCall } from '../chat.js';
-import type { Delivery, Mode, PageQuery } from './common.js';
+import type { Delivery, Integer, Mode, PageQuery } from './common.js';
 
 export interface Session {
   id: string;
@@ -17,7 +17,7 @@ export interface Session {
   state: 'idle' | 'queued' | 'running' | 'waiting';
   /** The run that its current task works for. */
   run?: string;
-  unread: number;
+  unread: Integer;
   createdAt: string;
   lastActiveAt: string;
 }
@@ -34,7 +34,7 @@ export interface SessionQuery extends PageQuery {
 
 /** A message of a transcript, whole, oldest first. */
 export interface SessionMessage {
-  index: number;
+  index: Integer;
   role: 'user' | 'assistant' | 'tool';
   content: string | null;
   tool_calls?: ToolCall[];
