@@ -13,10 +13,32 @@ export const program = new Command('baton')
 program.commandsGroup('Get started:');
 
 program
+  .command('demo')
+  .description('run the bundled example, and stay up for exploring; needs no API key')
+  .option('--live', 'use the model that BATON_MODEL names, instead of a scripted stand-in')
+  .option('--exit', 'stop after the example')
+  .action(async (options) => (await import('./commands/demo.js')).demo(options));
+
+program
   .command('init')
   .description('write a small workspace to start from')
   .argument('[dir]', 'where to write it', '.')
   .action(async (directory) => (await import('./commands/init.js')).init(directory));
+
+program
+  .command('dev')
+  .description('run everything in one process, and publish a workspace as you edit it')
+  .argument('[dir]', 'the workspace', '.')
+  .addHelpText(
+    'after',
+    `
+Environment:
+  BATON_MODEL, OPENAI_API_KEY, OPENAI_BASE_URL  the model of agents that name none
+  BATON_PORT  default 7400, or a free one if that is taken
+  BATON_DATA  where runs and the key are kept; default .baton
+  REDIS_URL   a Redis to use instead of a private one`,
+  )
+  .action(async (directory) => (await import('./commands/dev.js')).dev(directory));
 
 program.commandsGroup('Work with runs:');
 

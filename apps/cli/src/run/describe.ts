@@ -12,7 +12,7 @@ export function handOff({ kind, delivery, node, item }: WorkDescription): string
     case 'input':
       return '';
     case 'mail':
-      return `${delivery ?? 'immediate'} mail`;
+      return delivery ? `${delivery} mail` : 'mail';
     case 'ask':
       return 'ask mail';
     case 'step':

@@ -1,30 +1,35 @@
 import type { Run, RunEvent } from '#client/index';
+import { RunTree } from '#core/run-tree';
 import { say } from '../terminal/say.js';
 import { count, duration, oneLine } from '../terminal/text.js';
 import { handOff, outcome, tokensIn } from './describe.js';
 import type { RunView } from './view.js';
 
+/** Agents that mail each other can go on for hundreds of levels. */
+const DEEPEST_INDENT = 24;
+
 /** For a pipe or a log: one line when a piece of work starts and one when it ends, indented by its depth. */
 export class PlainLines implements RunView {
-  private readonly open = new Map<string, { indent: string; label: string }>();
+  private readonly tree = new RunTree();
+  private readonly indents = new Map<string | null, string>();
 
   constructor(run: Run) {
     say(`Run ${run.id} started.`);
   }
 
-  show({ type, data }: RunEvent): void {
+  show(event: RunEvent): void {
+    this.tree.apply(event);
+    const { type, data } = event;
     if (type === 'work.started') {
-      const parent = data.parent === null ? undefined : this.open.get(data.parent);
-      const how = handOff(data);
-      const label = oneLine(data.target) + (how && ` (${how})`);
-      // Agents that mail each other can go on for hundreds of levels.
-      const indent = parent ? `${parent.indent}  `.slice(0, 24) : '';
-      this.open.set(data.id, { indent, label });
-      say(`${indent}${label} started`);
+      const parent = this.indents.get(data.parent);
+      this.indents.set(data.id, parent === undefined ? '' : `${parent}  `.slice(0, DEEPEST_INDENT));
+      // A mail's delivery is known only from the event that follows.
+      if (data.kind !== 'mail') say(`${this.label(data.id)} started`);
+    } else if (type === 'mail.sent' && this.tree.pieces.get(data.id)?.kind === 'mail') {
+      say(`${this.label(data.id)} sent`);
     } else if (type === 'work.ended') {
-      const { indent = '', label = oneLine(data.target) } = this.open.get(data.id) ?? {};
       const details = [count(tokensIn(data.usage), 'token'), outcome(data)].filter(Boolean).join(', ');
-      say(`${indent}${label} ${data.status} in ${duration(data.durationMs)}, ${details}`);
+      say(`${this.label(data.id) ?? oneLine(data.target)} ${data.status} in ${duration(data.durationMs)}, ${details}`);
     }
   }
 
@@ -33,4 +38,10 @@ export class PlainLines implements RunView {
   }
 
   close(): void {}
+
+  private label(id: string): string | undefined {
+    const piece = this.tree.pieces.get(id);
+    const how = piece && handOff(piece);
+    return piece && `${this.indents.get(id)}${oneLine(piece.target)}${how && ` (${how})`}`;
+  }
 }

@@ -46,8 +46,8 @@ const lead: Part = (request) => {
   const ranking = answers.find((answer) => answer.includes('needed in'));
   if (!rule || !ranking) return 'I am waiting for the policy and the ranking.';
   const remedies = remediesFor(mail, rule, ranking);
-  if (results.some(({ status }) => status === 'queued')) return remedies;
-  if (inbox.some(({ output }) => output?.includes('credit note'))) return 'Billing is done, so this case is closed.';
+  const isDecided = results.some(({ status }) => status === 'queued') || answers.join().includes('credit note');
+  if (isDecided) return remedies;
   return [
     call('Mail', { address: 'hotline', delivery: 'immediate', message: remedies }),
     call('Mail', { address: 'billing', delivery: 'queue', message: remedies }),
