@@ -1,9 +1,6 @@
 import { Module } from '@nestjs/common';
 import { KINDS } from '#catalog/kinds';
-import type { Settings } from '#core/settings';
-import type { Environment } from '#service/environment';
-import { ENVIRONMENT, SETTINGS } from '#service/tokens';
-import { Toolbox } from '#tools/toolbox';
+import { ToolboxModule } from '#runtime/toolbox.module';
 import { CatalogStore } from '#store/catalog/catalog-store';
 import { CatalogEditor } from './catalog-editor.js';
 import { definitionsController } from './definitions.controller.js';
@@ -16,19 +13,8 @@ import { WorkspaceController } from './workspace.controller.js';
 import { WorkspaceService } from './workspace.service.js';
 
 @Module({
+  imports: [ToolboxModule],
   controllers: [...KINDS.map(definitionsController), TargetsController, ReleasesController, WorkspaceController],
-  providers: [
-    {
-      provide: Toolbox,
-      inject: [SETTINGS, ENVIRONMENT],
-      useFactory: (settings: Settings, { variables }: Environment) => Toolbox.open(settings, variables),
-    },
-    CatalogStore,
-    CatalogEditor,
-    DefinitionsService,
-    ReleasesService,
-    OfferingsService,
-    WorkspaceService,
-  ],
+  providers: [CatalogStore, CatalogEditor, DefinitionsService, ReleasesService, OfferingsService, WorkspaceService],
 })
 export class CatalogModule {}
