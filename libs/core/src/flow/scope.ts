@@ -57,23 +57,26 @@ export class Scope {
     }
   }
 
-  /** An instance sees its own visits and those made outside the fan-out, never a sibling's. */
   latest(node: FlowNode): Visit | undefined {
     const own = this.visits.get(node);
     if (own) return own;
-    if (this.rounds.has(node)) return this.visitsWithin(node).at(-1);
-    return this.item && !wholeBody(this.item.template).has(node) ? this.parent?.latest(node) : undefined;
+    return this.rounds.has(node) ? this.visitsWithin(node).at(-1) : this.outerFor(node)?.latest(node);
   }
 
   /** The visits of every instance in item order, or undefined if the flow has not come to the node. */
   all(node: FlowNode): Visit[] | undefined {
-    return this.visits.has(node) || this.rounds.has(node) ? this.visitsWithin(node) : this.parent?.all(node);
+    return this.visits.has(node) || this.rounds.has(node) ? this.visitsWithin(node) : this.outerFor(node)?.all(node);
   }
 
   /** Counts the edge as taken, and says how often it has been. What siblings took does not count. */
   take(edge: Edge): number {
     this.taken.set(edge, (this.taken.get(edge) ?? 0) + 1);
     return this.timesTaken(edge);
+  }
+
+  /** An instance sees its own visits and those made outside the fan-out, never a sibling's. */
+  private outerFor(node: FlowNode): Scope | undefined {
+    return this.item && wholeBody(this.item.template).has(node) ? undefined : this.parent;
   }
 
   private timesTaken(edge: Edge): number {
