@@ -20,6 +20,7 @@ import { type Arrow, type Box, curveThrough, layOut } from './layout.js';
 import type { NodeProgress } from './progress.js';
 
 export interface FlowCanvasProps {
+  name: string;
   document: FlowDocument;
   /** During and after a run. */
   progress?: ReadonlyMap<string, NodeProgress>;
@@ -73,9 +74,11 @@ function Route({ data, markerEnd }: EdgeProps<RouteEdge>): ReactNode {
 
 const NODE_TYPES = { step: Step };
 const EDGE_TYPES = { route: Route };
-const FIT = { maxZoom: 1, padding: 0.06 };
+const FIT = { maxZoom: 1, padding: '16px' } as const;
+/** Above and below the graph, for the controls. */
+const MARGIN = 50;
 
-export default function FlowCanvas({ document, progress, selected, onSelect }: FlowCanvasProps): ReactNode {
+export default function FlowCanvas({ name, document, progress, selected, onSelect }: FlowCanvasProps): ReactNode {
   const { boxes, arrows } = useMemo(() => layOut(document), [document]);
   const nodes = boxes.map((box): StepNode => {
     const { id, x, y, width, height } = box;
@@ -96,25 +99,28 @@ export default function FlowCanvas({ document, progress, selected, onSelect }: F
     markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--muted)' },
     data: { arrow },
   }));
+  const bottom = Math.max(...boxes.map(({ y, height }) => y + height));
   return (
-    <ReactFlow
-      nodes={nodes}
-      edges={edges}
-      nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
-      fitView
-      fitViewOptions={FIT}
-      minZoom={0.1}
-      nodesDraggable={false}
-      nodesFocusable={false}
-      edgesFocusable={false}
-      elementsSelectable={false}
-      zoomOnScroll={false}
-      preventScrolling={false}
-      panActivationKeyCode={null}
-    >
-      <Background />
-      <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT} />
-    </ReactFlow>
+    <figure className="card graph" aria-label={`Graph of ${name}`} style={{ height: bottom + 2 * MARGIN }}>
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        fitView
+        fitViewOptions={FIT}
+        minZoom={0.1}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elementsSelectable={false}
+        zoomOnScroll={false}
+        preventScrolling={false}
+        panActivationKeyCode={null}
+      >
+        <Background />
+        <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT} />
+      </ReactFlow>
+    </figure>
   );
 }

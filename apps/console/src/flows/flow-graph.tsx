@@ -3,12 +3,11 @@ import type { FlowCanvasProps } from './flow-canvas.js';
 
 const FlowCanvas = lazy(() => import('./flow-canvas.js'));
 
-export function FlowGraph({ name, tall, ...canvas }: FlowCanvasProps & { name: string; tall?: boolean }): ReactNode {
+/** The drawing library is large, so it is loaded only when a graph is shown. */
+export function FlowGraph(props: FlowCanvasProps): ReactNode {
   return (
-    <figure className={tall ? 'card graph tall' : 'card graph'} aria-label={`Graph of ${name}`}>
-      <Suspense>
-        <FlowCanvas {...canvas} />
-      </Suspense>
-    </figure>
+    <Suspense fallback={<div className="card graph" />}>
+      <FlowCanvas {...props} />
+    </Suspense>
   );
 }

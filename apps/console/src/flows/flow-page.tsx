@@ -44,7 +44,7 @@ function GraphTab({ name, document }: { name: string; document: FlowDocument }):
   const params = describeParams(document);
   return (
     <>
-      <FlowGraph tall name={name} document={document} selected={selected} onSelect={setSelected} />
+      <FlowGraph name={name} document={document} selected={selected} onSelect={setSelected} />
       {node && <NodeDetails id={selected} node={node} />}
       {params && <Facts facts={{ Params: params }} />}
     </>

@@ -23,7 +23,7 @@ test('arrows name their cases and lists, loops included', () => {
       .sort(),
   ).toEqual([
     'constructor > review: ',
-    'plan > constructor: each of topics',
+    'plan > constructor: topics',
     'review > $return: ok / fine',
     'review > plan: redo',
     'review > review: otherwise',

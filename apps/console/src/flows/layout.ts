@@ -24,7 +24,7 @@ export interface Arrow {
   labelAt: Point;
 }
 
-const STEP = { width: 156, height: 54 };
+const STEP = { width: 144, height: 54 };
 const END = { width: 72, height: 30 };
 const LABEL = { characterWidth: 7, height: 18 };
 
@@ -32,7 +32,7 @@ const LABEL = { characterWidth: 7, height: 18 };
 function edgesOf(route: CompiledRoute, cases: string[] = []): [Edge, string][] {
   if (route.kind === 'go') return [[route.edge, cases.join(', ')]];
   if (route.kind === 'split') {
-    const label = [...cases, ...(route.list?.field === 'slots' ? [`each of ${route.list.slot}`] : [])].join(', ');
+    const label = [...cases, ...(route.list?.field === 'slots' ? [route.list.slot] : [])].join(', ');
     return route.edges.map((edge) => [edge, label]);
   }
   const named = [...route.cases.values()].flatMap((inner, index) =>
@@ -49,7 +49,7 @@ export function layOut(document: FlowDocument): { boxes: Box[]; arrows: Arrow[] 
   );
   // The library keeps ids as keys of plain objects, so it gets numbers instead of what users chose.
   const numbers = new Map(nodes.map((node, index) => [node, `${index}`]));
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 24, ranksep: 44, edgesep: 16 });
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 24, ranksep: 32, edgesep: 16 });
   for (const [node, number] of numbers) graph.setNode(number, { ...(node === flow.end ? END : STEP) });
 
   const edges = nodes.flatMap((node) => {

@@ -54,7 +54,7 @@ function Work({ run, view }: { run: Run; view: RunView }): ReactNode {
         {flow?.parent === null && graph}
         <Timeline pieces={view.pieces} waits={waits} live={live} selected={selected} onSelect={select} />
         {flow?.parent && graph}
-        {run.output && (
+        {!live && run.output && (
           <div className="card padded">
             <Labelled label="Output">
               <Markdown text={run.output} />

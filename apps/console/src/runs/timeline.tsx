@@ -52,6 +52,9 @@ export function Timeline({ pieces, waits, live, selected, onSelect }: TimelinePr
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
+    // Room for the axis.
+    paddingStart: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
   });
 
   const position = rows.findIndex(({ piece }) => piece.id === selected.id);
@@ -86,7 +89,6 @@ export function Timeline({ pieces, waits, live, selected, onSelect }: TimelinePr
 
   return (
     <div className="card timeline">
-      <Axis length={span.length} />
       <div
         ref={scroller}
         role="tree"
@@ -96,6 +98,7 @@ export function Timeline({ pieces, waits, live, selected, onSelect }: TimelinePr
         onKeyDown={onKeyDown}
       >
         <div style={{ height: list.getTotalSize() }}>
+          <Axis length={span.length} />
           {list.getVirtualItems().map(({ index, start }) => {
             const { piece, depth, childCount } = rows[index]!;
             const wait = waits.get(piece.id);
