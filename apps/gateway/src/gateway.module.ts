@@ -5,8 +5,11 @@ import { HealthModule } from './health/health.module.js';
 import { CorsModule } from './http/cors.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
+import { MemoryModule } from './memory/memory.module.js';
 import { OpenApiModule } from './openapi/openapi.module.js';
+import { RunListModule } from './run-list/run-list.module.js';
 import { RunsModule } from './runs/runs.module.js';
+import { SessionsModule } from './sessions/sessions.module.js';
 import { TenantsModule } from './tenants/tenants.module.js';
 import { UsageModule } from './usage/usage.module.js';
 
@@ -19,6 +22,9 @@ import { UsageModule } from './usage/usage.module.js';
     HealthModule,
     KeysModule,
     RunsModule,
+    RunListModule,
+    SessionsModule,
+    MemoryModule,
     TenantsModule,
     UsageModule,
     OpenApiModule,

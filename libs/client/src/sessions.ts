@@ -1,5 +1,13 @@
 import type { PageQuery } from '#core/api/common';
-import type { Mail, MemoryEntry, Session, SessionMessage, SessionQuery, SpaceQuery } from '#core/api/sessions';
+import type {
+  Mail,
+  MailQuery,
+  MemoryEntry,
+  Session,
+  SessionMessage,
+  SessionQuery,
+  SpaceQuery,
+} from '#core/api/sessions';
 import { type CallOptions, type Connection, route } from './connection.js';
 import { Listing } from './listing.js';
 
@@ -18,7 +26,7 @@ export class Sessions {
     return new Listing(this.connection, route`/v1/sessions/${id}/messages`, query, options);
   }
 
-  mail(id: string, query?: PageQuery, options?: CallOptions): Listing<Mail> {
+  mail(id: string, query?: MailQuery, options?: CallOptions): Listing<Mail> {
     return new Listing(this.connection, route`/v1/sessions/${id}/mail`, query, options);
   }
 
@@ -43,6 +51,10 @@ export class Memory {
 
   list(team: string, query?: SpaceQuery & PageQuery, options?: CallOptions): Listing<MemoryEntry> {
     return new Listing(this.connection, route`/v1/teams/${team}/memory`, query, options);
+  }
+
+  read(team: string, key: string, query?: SpaceQuery, options?: CallOptions): Promise<MemoryEntry> {
+    return this.connection.request('GET', route`/v1/teams/${team}/memory/${key}`, { ...options, query });
   }
 
   async write(team: string, key: string, value: string, query?: SpaceQuery): Promise<void> {

@@ -14,7 +14,3 @@ export class BatonError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
-
-export function badCursor(): BatonError {
-  return new BatonError('invalid_request', 'cursor: must be the `next` of an earlier page.');
-}

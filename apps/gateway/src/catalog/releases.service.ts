@@ -4,7 +4,7 @@ import { publish, requireRelease, unpublish } from '#catalog/edits/releases';
 import type { Release } from '#core/api/catalog';
 import type { Page, PageQuery } from '#core/api/common';
 import type { Named } from '#core/catalog';
-import { badCursor } from '#core/errors';
+import { badCursor } from '#core/cursors';
 import { DEFAULT_PAGE_SIZE } from '#core/limits';
 import { CatalogStore } from '#store/catalog/catalog-store';
 import type { Principal } from '../http/access.js';

@@ -1,10 +1,10 @@
 import type { Page, PageQuery } from '#core/api/common';
-import { badCursor } from '#core/errors';
+import { offsetOf } from '#core/cursors';
 import { DEFAULT_PAGE_SIZE } from '#core/limits';
 
 /** One page of a list that is already in memory. */
-export function pageOf<T>(all: readonly T[], { cursor = '0', limit }: PageQuery, size = DEFAULT_PAGE_SIZE): Page<T> {
-  if (!/^\d+$/.test(cursor)) throw badCursor();
-  const end = Number(cursor) + (limit ?? size);
-  return { items: all.slice(Number(cursor), end), ...(end < all.length && { next: String(end) }) };
+export function pageOf<T>(all: readonly T[], { cursor, limit }: PageQuery, size = DEFAULT_PAGE_SIZE): Page<T> {
+  const start = offsetOf(cursor);
+  const end = start + (limit ?? size);
+  return { items: all.slice(start, end), ...(end < all.length && { next: String(end) }) };
 }

@@ -3,7 +3,7 @@ import type { CreatedKey, Key, Me } from '#core/api/admin';
 import type { Page } from '#core/api/common';
 import { Access, Caller, type Principal } from '../http/access.js';
 import { BodyOf, QueryOf } from '../http/requests.js';
-import { KeyQuery, NewKeyFields } from './key.fields.js';
+import { KeyQuery, NewKeyFields } from './key-fields.js';
 import { KeysService } from './keys.service.js';
 
 @Controller('v1')

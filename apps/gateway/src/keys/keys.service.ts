@@ -4,7 +4,7 @@ import type { Page } from '#core/api/common';
 import { BatonError } from '#core/errors';
 import { KeyStore } from '#store/tenants/key-store';
 import { oversees, type Principal, requireTenant } from '../http/access.js';
-import type { KeyQuery } from './key.fields.js';
+import type { KeyQuery } from './key-fields.js';
 
 @Injectable()
 export class KeysService {

@@ -14,7 +14,7 @@ const LONGEST_BUDGET_SECONDS = 10 * 365 * 86_400;
 const LONGEST_WAIT_SECONDS = 86_400;
 
 export class BudgetFields implements Budget {
-  @Field('The most model calls, over all sessions of a run.', { default: DEFAULT_BUDGET_TURNS })
+  @Field(`The most model calls, over all sessions of a run. A run that names none has ${DEFAULT_BUDGET_TURNS}.`)
   @Max(LARGEST_COUNT)
   @Min(1)
   @IsInt()

@@ -8,6 +8,7 @@ import { Access, Caller, type Principal } from '../http/access.js';
 import { sendEventStream } from '../http/event-stream.js';
 import { pageOf } from '../http/paging.js';
 import { BodyOf, HangUp, PageFields, QueryOf } from '../http/requests.js';
+import { Describe } from '../openapi/describe.js';
 import { RunFeed } from './run-feed.js';
 import { ReplyFields, StartRunFields, WaitFields } from './run-fields.js';
 import { RunStarter } from './run-starter.js';
@@ -41,7 +42,12 @@ export class RunsController {
     private readonly feed: RunFeed,
   ) {}
 
+  /** Starts a run. Give `input` and exactly one of `agent`, `session`, `to` and `flow`. */
   @Post()
+  @Describe({
+    headers: { 'Idempotency-Key': 'The same key gives the same run. With another body, the reply is 409.' },
+    statuses: { 200: 'With `wait`: the run as it stands after that.', 202: 'The run is on disk.' },
+  })
   @Access('user')
   start(
     @Caller() caller: Principal,
@@ -58,6 +64,7 @@ export class RunsController {
     });
   }
 
+  /** Reads a run. */
   @Get(':id')
   @Access('user')
   get(
@@ -69,6 +76,7 @@ export class RunsController {
     return this.runs.get(caller, id, waiting(query, hangUp));
   }
 
+  /** Lists the run's pieces of work, parents first. */
   @Get(':id/tree')
   @Access('user')
   async tree(
@@ -79,7 +87,13 @@ export class RunsController {
     return pageOf(await this.runs.tree(caller, id), query, Infinity);
   }
 
+  /** Streams the run's events, up to its end. Each event's `type` is in `event:`, and its `data` is JSON in `data:`. */
   @Get(':id/events')
+  @Describe({
+    headers: { 'Last-Event-ID': 'Starts after this event.' },
+    reply: 'event',
+    mediaType: 'text/event-stream',
+  })
   @Access('user')
   async events(
     @Caller() caller: Principal,
@@ -95,6 +109,7 @@ export class RunsController {
     await sendEventStream(reply, textsOf(this.feed.follow(id, Number(lastEventId), hangUp)), hangUp);
   }
 
+  /** Stops the run and all its work. A run that has ended stays as it is. */
   @Post(':id/cancel')
   @HttpCode(200)
   @Access('user')
@@ -102,7 +117,11 @@ export class RunsController {
     return this.runs.cancel(caller, id);
   }
 
+  /** Answers a question or an approval. */
   @Post(':id/requests/:requestId')
+  @Describe({
+    statuses: { 200: 'The run.', 204: 'The caller may approve, but may not read the run.' },
+  })
   @Access('user')
   async answer(
     @Caller() caller: Principal,

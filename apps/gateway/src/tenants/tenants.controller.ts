@@ -4,7 +4,7 @@ import type { Page } from '#core/api/common';
 import { TenantStore } from '#store/tenants/tenant-store';
 import { Access, notFound } from '../http/access.js';
 import { BodyOf, PageFields, QueryOf, readRequest } from '../http/requests.js';
-import { TenantLimitsFields, TenantPath, withNulls } from './tenant.fields.js';
+import { TenantLimitsFields, TenantPath, withNulls } from './tenant-fields.js';
 
 @Controller('v1/tenants')
 export class TenantsController {

@@ -4,7 +4,7 @@ import type { Page } from '#core/api/common';
 import { UsageStore } from '#store/tenants/usage-store';
 import { Access, Caller, type Principal, tenantToList } from '../http/access.js';
 import { QueryOf } from '../http/requests.js';
-import { UsageFilter } from './usage.fields.js';
+import { UsageFilter } from './usage-fields.js';
 
 @Controller('v1/usage')
 export class UsageController {

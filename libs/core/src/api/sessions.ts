@@ -23,6 +23,8 @@ export interface Session {
 }
 
 export interface SessionQuery extends PageQuery {
+  /** Another tenant's sessions, for the operator. */
+  tenant?: string;
   /** Another user's sessions, for an admin. */
   user?: string;
   kind?: Session['kind'];
@@ -52,8 +54,14 @@ export interface Mail {
   sentAt: string;
 }
 
+export interface MailQuery extends PageQuery {
+  status?: Mail['status'];
+}
+
 /** Which instance of a team is meant. */
 export interface SpaceQuery {
+  /** Another user's, for an admin. */
+  user?: string;
   mode?: Mode;
   space?: string;
 }

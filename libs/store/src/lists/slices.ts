@@ -1,6 +1,6 @@
 // Pages of lists that are kept in sorted sets. lua/lists/merge.lua has the other half.
 import type { Page, PageQuery } from '#core/api/common';
-import { badCursor } from '#core/errors';
+import { badCursor } from '#core/cursors';
 import { DEFAULT_PAGE_SIZE } from '#core/limits';
 
 export interface Position {
@@ -28,7 +28,7 @@ export function rangeOf({ cursor, limit = DEFAULT_PAGE_SIZE }: PageQuery): Range
   return { after: { score: Number(score), id }, count: limit };
 }
 
-export function cursorAt({ score, id }: Position): string {
+function cursorAt({ score, id }: Position): string {
   return Buffer.from(`${score}.${id}`).toString('base64url');
 }
 
@@ -36,15 +36,21 @@ export function inListOrder(a: Position, b: Position): number {
   return b.score - a.score || Number(a.id < b.id) - Number(a.id > b.id);
 }
 
-/** The page of ids. It stops where the slowest shard stopped, since that one may hold more just beyond. */
-export function mergeSlices(slices: Slice[], count: number): Page<string> {
-  const [horizon] = slices.flatMap(({ reached }) => reached ?? []).sort(inListOrder);
+/** Stops where the slowest shard stopped, since that one may hold more just beyond. */
+export function mergeSlices(slices: Slice[], count: number): Slice {
+  const [horizon = null] = slices.flatMap(({ reached }) => reached ?? []).sort(inListOrder);
   const certain = slices
     .flatMap(({ found }) => found)
     .filter((position) => !horizon || inListOrder(position, horizon) <= 0)
     .sort(inListOrder);
   // An id that two sets hold comes twice in a row.
   const distinct = certain.filter(({ id }, index) => id !== certain[index - 1]?.id);
-  const end = distinct.length > count ? distinct[count - 1] : horizon;
-  return { items: distinct.slice(0, count).map(({ id }) => id), ...(end && { next: cursorAt(end) }) };
+  return { found: distinct.slice(0, count), reached: distinct.length > count ? distinct[count - 1]! : horizon };
 }
+
+export function pageUpTo<T>(items: T[], reached: Position | null): Page<T> {
+  return { items, ...(reached && { next: cursorAt(reached) }) };
+}
+
+/** A page of long texts ends early once it has this many bytes, so that no read holds Redis up. */
+export const PAGE_BYTES = 8 * 1024 * 1024;

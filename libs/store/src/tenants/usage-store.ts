@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { UsageQuery, UsageRow } from '#core/api/admin';
 import type { Page, Usage } from '#core/api/common';
 import { escapeName, shardOfTenant, SHARDS, tenantKeys } from '../keys.js';
-import { cursorAt, inListOrder, type Position, rangeOf } from '../lists/slices.js';
+import { inListOrder, pageUpTo, type Position, rangeOf } from '../lists/slices.js';
 import { Store } from '../store.js';
 
 type Grouping = NonNullable<UsageQuery['by']>;
@@ -32,7 +32,7 @@ export class UsageStore {
       for (const row of await this.rowsOf(ledger, by)) if (!after || inListOrder(row, after) > 0) rows.push(row);
     }
     const items = rows.slice(0, count).map(({ row }) => row);
-    return { items, ...(rows.length > count && { next: cursorAt(rows[count - 1]!) }) };
+    return pageUpTo(items, rows.length > count ? rows[count - 1]! : null);
   }
 
   /** The days and tenants that have usage. */

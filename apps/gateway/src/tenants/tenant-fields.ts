@@ -4,8 +4,8 @@ import { Field, fields } from '#catalog/validation/field';
 import { type Shape, text } from '#catalog/validation/shapes';
 import type { TenantLimits } from '#core/api/admin';
 import type { Budget } from '#core/api/common';
-import { BudgetFields } from '../http/budget.fields.js';
 import { tenantName } from '../http/names.js';
+import { BudgetFields } from '../runs/run-fields.js';
 
 const count: Shape = {
   expected: 'a whole number, 0 or more',
