@@ -1,24 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { refusalToUse } from '#core/access';
 import { teamSpace } from '#core/addresses';
 import type { Page, PageQuery } from '#core/api/common';
 import type { MemoryEntry, SpaceQuery } from '#core/api/sessions';
 import { LONGEST_MEMORY_KEY } from '#core/calls/arguments';
 import { BatonError } from '#core/errors';
 import { LIMITS } from '#core/limits';
-import { CatalogReader } from '#store/catalog/catalog-reader';
-import { revisionOf } from '#store/runs/run-store';
 import { memoryScope } from '#store/sessions/ids';
 import { type MemoryRef, MemoryStore } from '#store/sessions/memory-store';
 import { beingDeleted } from '#store/tenants/tenant-store';
 import { notFound, type Principal, requireAccess } from '../http/access.js';
+import { CallerCatalog } from '../http/caller-catalog.js';
 
 /** Whoever may use a team may read and change the memory that their runs would get. */
 @Injectable()
 export class MemoryService {
   constructor(
     private readonly memories: MemoryStore,
-    private readonly catalogs: CatalogReader,
+    private readonly catalogs: CallerCatalog,
   ) {}
 
   async list(caller: Principal, team: string, query: SpaceQuery & PageQuery): Promise<Page<MemoryEntry>> {
@@ -49,12 +47,9 @@ export class MemoryService {
     const { tenant, head } = caller;
     const { user = caller.user, mode = 'release', space } = query;
     if (user !== caller.user) requireAccess(caller, 'admin', "Another user's memory");
-    if (mode === 'debug') requireAccess(caller, 'editor', 'The mode debug');
-    const catalog = await this.catalogs.catalog(tenant, { born: head.born, mode, revision: revisionOf(head, mode) });
-    const team = catalog.get('team', name);
+    const team = (await this.catalogs.definitions(caller, mode)).get('team', name);
     if (!team) throw notFound(mode === 'release' ? 'published team' : 'team', name);
-    const refusal = refusalToUse(caller, await this.catalogs.permissions(tenant, head.born, head.epoch), [team]);
-    if (refusal) throw new BatonError(refusal.code, refusal.message, 403);
+    await this.catalogs.requireUse(caller, [team]);
     return { tenant, born: head.born, scope: memoryScope(team.name, teamSpace(team, { user, mode, space })) };
   }
 }

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { refusalToUse } from '#core/access';
 import { addressOf, findMember, guardsOf, memberAddress, memberSession } from '#core/addresses';
 import type { Delivery } from '#core/api/common';
 import type { StartRun } from '#core/api/runs';
@@ -7,14 +6,13 @@ import type { Catalog, Named } from '#core/catalog';
 import { BatonError } from '#core/errors';
 import { resolveParams } from '#core/flow/params';
 import { LIMITS } from '#core/limits';
-import { type AgentSession, askForkOf, type FlowSession, type Space, spaceOf } from '#core/sessions';
-import { CatalogReader } from '#store/catalog/catalog-reader';
+import { type AgentSession, askForkOf, type FlowSession, type Space } from '#core/sessions';
 import { newId, shardOfTenant } from '#store/keys';
-import { revisionOf } from '#store/runs/run-store';
 import { memberId } from '#store/sessions/ids';
 import { type SessionOptions, type SessionPlan, sessionPlan } from '#store/sessions/records';
 import { SessionStore } from '#store/sessions/session-store';
-import { notFound, type Principal, requireAccess } from '../http/access.js';
+import { notFound, type Principal } from '../http/access.js';
+import { CallerCatalog } from '../http/caller-catalog.js';
 
 /** Where a run's input goes. */
 export interface Destination {
@@ -81,7 +79,7 @@ const newSessionId = ({ tenant }: Principal): string => newId('s', shardOfTenant
 @Injectable()
 export class Destinations {
   constructor(
-    private readonly catalogs: CatalogReader,
+    private readonly catalogs: CallerCatalog,
     private readonly sessions: SessionStore,
   ) {}
 
@@ -90,15 +88,13 @@ export class Destinations {
     const destination = await (body.session === undefined
       ? this.named(caller, body, options)
       : this.continued(caller, body, body.session));
-    const permissions = await this.catalogs.permissions(caller.tenant, caller.head.born, caller.head.epoch);
-    const refusal = refusalToUse(caller, permissions, destination.guards);
-    if (refusal) throw new BatonError(refusal.code, refusal.message, 403);
+    await this.catalogs.requireUse(caller, destination.guards);
     return destination;
   }
 
   private async named(caller: Principal, body: StartRun, options: SessionOptions): Promise<Destination> {
     const space: Space = { user: caller.user, mode: body.mode ?? 'release', space: body.space };
-    const catalog = await this.catalogFor(caller, space);
+    const catalog = await this.catalogs.definitions(caller, space.mode);
     if (body.to !== undefined) return teamMember(caller, catalog, body, space);
     const fresh =
       body.agent === undefined ? newFlow(catalog, body, space) : newConversation(catalog, body.agent, space);
@@ -114,15 +110,9 @@ export class Destinations {
       if (body[field] === undefined || body[field] === spec[field]) continue;
       throw invalid(`The session's ${field} is ${JSON.stringify(spec[field] ?? null)}, and cannot change.`);
     }
-    const guards = guardsOf(await this.catalogFor(caller, spaceOf(spec)), spec);
+    const guards = guardsOf(await this.catalogs.definitions(caller, spec.mode), spec);
     if (!guards) throw unknownTarget('agent', spec.agent.name, spec);
     const target = spec.role === 'member' ? addressOf(id, spec) : spec.agent.name;
     return { target, id, spec, guards, delivery: body.delivery ?? 'immediate' };
-  }
-
-  private catalogFor(caller: Principal, { mode }: Space): Promise<Catalog> {
-    if (mode === 'debug') requireAccess(caller, 'editor', 'A debug run');
-    const { tenant, head } = caller;
-    return this.catalogs.catalog(tenant, { born: head.born, mode, revision: revisionOf(head, mode) });
   }
 }
