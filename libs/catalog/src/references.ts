@@ -16,49 +16,56 @@ export interface Offered {
 /** `agent` is set when the finding is about one of the definition's own agents. */
 export type ReferenceFinding = Finding & { agent?: string };
 
-/** Suggestions cost a pass over the catalog each, so a large one goes without. */
+/** A suggestion costs a pass over the known names, so a definition gets only a few, and none from a large catalog. */
+const MOST_SUGGESTIONS = 20;
 const MOST_CANDIDATES = 500;
+
+interface Scope {
+  catalog: Catalog;
+  offered: Offered;
+  suggest(name: string, known: () => string[]): string;
+}
 
 /** Finds the names in a definition that lead nowhere in this catalog, and the faults of a flow's graph. */
 export function checkReferences(definition: Definition, catalog: Catalog, offered: Offered = {}): ReferenceFinding[] {
   if (definition.kind === 'skill') return [];
-  if (definition.kind === 'agent') return [...checkAgent(definition.document, catalog, offered)];
+  let suggestions = 0;
+  const suggest: Scope['suggest'] = (name, known) =>
+    suggestions++ < MOST_SUGGESTIONS ? didYouMean(name, known()) : '';
+  const scope = { catalog, offered, suggest };
+  if (definition.kind === 'agent') return [...checkAgent(definition.document, scope)];
 
   const owner = { kind: definition.kind, name: definition.name };
   const hasAgent = (name: string): boolean => catalog.agent({ name, owner }) !== undefined;
   return [
-    ...(definition.kind === 'flow' ? checkFlow(definition.document, hasAgent) : checkTeam(definition, catalog)),
+    ...(definition.kind === 'flow' ? checkFlow(definition.document, hasAgent) : checkTeam(definition, scope)),
     ...Object.entries(definition.document.agents ?? {}).flatMap(([agent, document]) =>
-      [...checkAgent(document, catalog, offered, owner)].map((finding) => ({ ...finding, agent })),
+      [...checkAgent(document, scope, owner)].map((finding) => ({ ...finding, agent })),
     ),
   ];
 }
 
-function* checkTeam(team: Definition<'team'>, catalog: Catalog): Iterable<Finding> {
+function* checkTeam(team: Definition<'team'>, { catalog, suggest }: Scope): Iterable<Finding> {
   const { lead, members = [], agents = {} } = team.document;
   for (const [path, names] of Object.entries({ lead: [lead], members })) {
     for (const name of names) {
       if (catalog.agent({ name, owner: team })) continue;
-      const hint = didYouMean(name, [...Object.keys(agents), ...candidates(catalog, 'agent')]);
+      const hint = suggest(name, () => [...Object.keys(agents), ...candidates(catalog, 'agent')]);
       yield { path, message: `there is no agent "${name}", in this team's folder or on its own.${hint}` };
     }
   }
 }
 
-function* checkAgent(
-  agent: AgentDocument,
-  catalog: Catalog,
-  offered: Offered,
-  owner?: AgentRef['owner'],
-): Iterable<Finding> {
+function* checkAgent(agent: AgentDocument, scope: Scope, owner?: AgentRef['owner']): Iterable<Finding> {
+  const { catalog, offered, suggest } = scope;
   for (const entry of agent.targets ?? []) {
-    const message = targetProblem(entry, catalog, owner);
+    const message = targetProblem(entry, scope, owner);
     if (message) yield { path: 'targets', message };
   }
   for (const kind of ['flow', 'skill'] as const) {
     for (const name of namesIn(agent[`${kind}s`])) {
       if (name === '*' || catalog.get(kind, name)) continue;
-      const message = `there is no ${kind} "${name}".${didYouMean(name, candidates(catalog, kind))}`;
+      const message = `there is no ${kind} "${name}".${suggest(name, () => candidates(catalog, kind))}`;
       yield { path: `${kind}s`, message };
     }
   }
@@ -70,11 +77,11 @@ function* checkAgent(
   yield* unoffered('approve', approved, 'tool', tools);
 }
 
-function targetProblem(entry: string, catalog: Catalog, owner?: AgentRef['owner']): string | undefined {
+function targetProblem(entry: string, { catalog, suggest }: Scope, owner?: AgentRef['owner']): string | undefined {
   const { kind, name } = parseTarget(entry);
   const target = catalog.target(entry, owner);
   if (!target) {
-    const hint = didYouMean(name, [...candidates(catalog, 'agent'), ...candidates(catalog, 'flow')]);
+    const hint = suggest(name, () => [...candidates(catalog, 'agent'), ...candidates(catalog, 'flow')]);
     return `there is no ${kind ?? 'agent or flow'} "${name}".${hint}`;
   }
   if (!kind && target.kind === 'agent' && catalog.get('flow', name)) return ambiguous(name);

@@ -38,6 +38,17 @@ export function parseTarget(entry: string): { kind?: 'agent' | 'flow'; name: str
   return name === undefined ? { name: entry } : { kind: kind as 'agent' | 'flow', name };
 }
 
+const ownAgentIndexes = new WeakMap<object, Map<string, [string, AgentDocument]>>();
+
+function byFoldedName(agents: Record<string, AgentDocument>): Map<string, [string, AgentDocument]> {
+  let index = ownAgentIndexes.get(agents);
+  if (!index) {
+    index = new Map(Object.entries(agents).map((entry) => [foldName(entry[0]), entry]));
+    ownAgentIndexes.set(agents, index);
+  }
+  return index;
+}
+
 /** The definitions that a run sees. It never changes, so what is derived from it may be cached by its identity. */
 export class Catalog {
   private readonly byKey = new Map<string, Definition>();
@@ -66,8 +77,8 @@ export class Catalog {
 
   /** Looks in the owner's own folder first, then among the standalone agents. */
   agent({ name, owner }: AgentRef): Agent | undefined {
-    const ownAgents = (owner && this.get(owner.kind, owner.name)?.document.agents) ?? {};
-    const own = Object.entries(ownAgents).find(([ownName]) => sameName(ownName, name));
+    const agents = owner && this.get(owner.kind, owner.name)?.document.agents;
+    const own = agents && byFoldedName(agents).get(foldName(name));
     if (own) return { ref: { name: own[0], owner }, document: own[1] };
     const standalone = this.get('agent', name);
     return standalone && { ref: { name: standalone.name }, document: standalone.document };

@@ -1,5 +1,8 @@
+const PLAIN_ASCII = /^[ -~]*$/;
+
 /** The form in which names are compared: letter case and Unicode normal form do not count. */
 export function foldName(name: string): string {
+  if (PLAIN_ASCII.test(name)) return name.toLowerCase();
   return name.normalize('NFD').toUpperCase().toLowerCase().normalize('NFC');
 }
 

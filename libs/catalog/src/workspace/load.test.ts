@@ -134,6 +134,12 @@ test('"role: x" is "role:x"', () => {
   expect(definitions.get('agent:a')!.use).toEqual(['role:x', 'user:a: b']);
 });
 
+test('lists every unknown name, and spends suggestions on the first few only', () => {
+  const targets = Array.from({ length: 100 }, (_, index) => `writer${index}`);
+  const { errors } = load({ 'agents/writer/agent.json': { ...agent, targets } });
+  expect([errors.length, errors.filter((error) => error.includes('Did you mean')).length]).toEqual([100, 20]);
+});
+
 test('a link that leads nowhere is an error, not a deleted agent', () => {
   const folder = folderWith({ 'agents/a/agent.json': agent });
   symlinkSync(`${folder}/gone`, `${folder}/agents/b`);
