@@ -73,7 +73,7 @@ function* checkAgent(agent: AgentDocument, scope: Scope, owner?: AgentRef['owner
   yield* unoffered('tools', namesIn(agent.tools), 'tool', tools);
   yield* unoffered('mcpServers', namesIn(agent.mcpServers), 'MCP server', offered.mcpServers);
   // Only a running server can say which tools it has.
-  const approved = namesIn(agent.approve).filter((name) => !name.startsWith(MCP_PREFIX));
+  const approved = namesIn(agent.approve).filter((name) => !name.startsWith(MCP_PREFIX) && !name.endsWith('*'));
   yield* unoffered('approve', approved, 'tool', tools);
 }
 

@@ -3,8 +3,6 @@ import type { AgentDocument } from './documents.js';
 
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 15_000;
-/** One wrong header must not stop a model for a day. */
-export const LONGEST_PAUSE_MS = 600_000;
 const MOST_OVERFLOWS = 10;
 
 /** How the current model call has gone so far. Empty before its first try. */

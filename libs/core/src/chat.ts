@@ -41,5 +41,5 @@ export type ModelOutcome =
   | { kind: 'retry'; message: string; retryAfterMs?: number }
   /** The request was too long. `contextWindow` is the limit, if the provider named it. */
   | { kind: 'overflow'; message: string; contextWindow?: number }
-  /** Trying again would not help. */
-  | { kind: 'refused'; message: string };
+  /** Trying again would not help. With `unfinished`, the request was taken, and its answer cut off or withheld. */
+  | { kind: 'refused'; message: string; unfinished?: true };

@@ -53,17 +53,20 @@ export class Answer {
     const reason = this.finishReason;
     if (!reason) return { kind: 'retry', message: 'the answer ended before it was complete' };
     if (BROKE_OFF.test(reason)) return { kind: 'retry', message: `the answer broke off (${reason})` };
-    if (FILTERED.test(reason)) return { kind: 'refused', message: `the provider withheld the answer (${reason})` };
+    if (FILTERED.test(reason)) return unfinished(`the provider withheld the answer (${reason})`);
 
     const cutOff = OUT_OF_TOKENS.test(reason);
     const calls = this.calls?.finish(cutOff) ?? [];
     if (cutOff) {
-      const used = (this.tokens?.inputTokens ?? 0) + (this.tokens?.outputTokens ?? 0);
-      if (used >= contextWindow * FULL_WINDOW) return { kind: 'overflow', message: 'the answer filled the context' };
+      const { inputTokens = 0, outputTokens = 0 } = this.tokens ?? {};
+      // An answer that is longer than its request has run away, and a shorter request would not help.
+      if (inputTokens + outputTokens >= contextWindow * FULL_WINDOW && inputTokens > outputTokens) {
+        return { kind: 'overflow', message: 'the answer filled the context' };
+      }
       // A call that was cut has broken arguments: it does not run, and the model is told and can do better.
       if (calls.length === 0) {
         const advice = 'raise max_tokens or max_completion_tokens in the "body" of its entry, or ask for less';
-        return { kind: 'refused', message: `the answer was cut off at the output limit (${reason}): ${advice}` };
+        return unfinished(`the answer was cut off at the output limit (${reason}): ${advice}`);
       }
     }
     if (calls.some((call) => !call.function.name)) return { kind: 'retry', message: 'a tool call had no name' };
@@ -104,6 +107,10 @@ export class Answer {
     open[field] = `${open[field] ?? ''}${detail[field] ?? ''}`;
     for (const name of ['signature', 'id', 'format']) if (detail[name]) open[name] = detail[name];
   }
+}
+
+function unfinished(message: string): ModelOutcome {
+  return { kind: 'refused', message, unfinished: true };
 }
 
 function textOf(content: Delta['content']): string {

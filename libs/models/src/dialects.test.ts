@@ -250,6 +250,12 @@ const failures: [string, RawReply, string, RegExp][] = [
     /broke off/,
   ],
   ['Azure: a filtered answer', rawChunks([HALF, chunk({}, 'content_filter')]), 'refused', /withheld/],
+  [
+    'an answer that runs away',
+    rawChunks([HALF, { ...chunk({}, 'length'), ...usage(1000, 127_000) }]),
+    'refused',
+    /cut off/,
+  ],
   ['text cut at the output limit', rawChunks([HALF, chunk({}, 'length')]), 'refused', /max_tokens/],
   [
     'Ollama: an error as a string',
@@ -353,7 +359,7 @@ describe('answers', () => {
 
 describe('failures', () => {
   test.each(failures)('%s', async (_, sent, kind, message) => {
-    expect(await outcomeOf(sent)).toEqual({ kind, message: expect.stringMatching(message) });
+    expect(await outcomeOf(sent)).toMatchObject({ kind, message: expect.stringMatching(message) });
   });
 });
 

@@ -1,5 +1,4 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { LONGEST_PAUSE_MS } from '#core/attempts';
 import type { ModelOutcome } from '#core/chat';
 import { isRecord, parseJson } from './json.js';
 
@@ -28,6 +27,9 @@ const NAMED_WINDOW = [
   /tokens allowed \(?(\d+)/,
   /configured limit of (\d+)/,
 ];
+
+/** One wrong header must not stop a model for a day. */
+const LONGEST_PAUSE_MS = 600_000;
 
 /** Judges an error from a provider. One that came inside a 200 counts as passing, whatever its own code. */
 export function failureOf(status: number, headers: IncomingHttpHeaders, body: string, now: number): Failure {

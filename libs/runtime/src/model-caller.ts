@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { afterFault, afterOverflow, afterRefusal, LONGEST_PAUSE_MS, type NextAttempt } from '#core/attempts';
+import { afterFault, afterOverflow, afterRefusal, type NextAttempt } from '#core/attempts';
 import { storable } from '#core/calls/storable';
 import type { AssistantMessage, ModelOutcome, TokenCount } from '#core/chat';
-import { clipSummary, planRequest, type RequestPlan } from '#core/context/request';
+import { planRequest, type RequestPlan } from '#core/context/request';
 import { tokensInMessage } from '#core/context/tokens';
 import { shrinkWindow } from '#core/context/window';
 import type { Settings } from '#core/settings';
@@ -19,6 +19,8 @@ import type { Turn } from './turn.js';
 
 type Request = Exclude<RequestPlan, { type: 'holdBack' }>;
 type Setback = Exclude<ModelOutcome, { kind: 'answer' }>;
+
+const NO_SUMMARY: ModelOutcome = { kind: 'answer', message: { role: 'assistant', content: '' } };
 
 /** Without an answer the steps are all that this turn does: they record a summary, a wait or a failure. */
 export interface Called {
@@ -42,14 +44,14 @@ export class ModelCaller {
     const { claim, signal } = lease;
     const pauseMs = (claim.pauses[model] ?? 0) - claim.now;
     if (pauseMs > 0) {
-      return { steps: this.backOff(turn, 'Another call was told to wait.', claim.now, pauseMs) };
+      return { steps: this.backOff(turn, claim.attempt.reason ?? 'another call was told to wait', claim.now, pauseMs) };
     }
 
     const request = await this.fit(turn);
     const isSummary = request.type === 'summarise';
     const text = this.liveText(turn);
     const began = Date.now();
-    const outcome = await this.client.complete({
+    let outcome = await this.client.complete({
       model,
       messages: request.messages,
       tools: isSummary ? [] : briefing.tools,
@@ -58,6 +60,8 @@ export class ModelCaller {
     });
     const steps = text.end(outcome.kind === 'answer');
     signal.throwIfAborted();
+    // The same summary would be cut off or withheld again at every later turn, and so stop the session for good.
+    if (isSummary && outcome.kind === 'refused' && outcome.unfinished) outcome = NO_SUMMARY;
     if (outcome.kind !== 'answer') {
       return { steps: [...steps, ...(await this.recover(turn, request, outcome, claim.now + Date.now() - began))] };
     }
@@ -68,7 +72,7 @@ export class ModelCaller {
       const message = storable(outcome.message, claim.entries, claim.first + claim.entries.length);
       return { steps, answer: { message, tokens } };
     }
-    const memo = { ...claim.memo, summary: clipSummary(outcome.message.content ?? '', turn.window) };
+    const memo = { ...claim.memo, ...request.recap(outcome.message.content ?? '') };
     const attempt = { model: claim.attempt.model, givenUp: claim.attempt.givenUp };
     return { steps: [...steps, note({ memo, attempt, from: claim.first + request.count })] };
   }
@@ -81,6 +85,7 @@ export class ModelCaller {
         system: briefing.system,
         fixedTokens: briefing.tokens,
         summary: memo.summary,
+        task: memo.task,
         entries,
         taskStart: opened - first,
         window,
@@ -112,9 +117,11 @@ export class ModelCaller {
       const tokens = shrinkWindow(window, request.tokens, outcome.contextWindow);
       const learned = { model, configured: this.client.contextWindow(model), tokens };
       const next = afterOverflow({ attempt, models, message }, request.tokens);
-      return [note({ memo: { ...memo, window: learned } }), ...stepsFor(next)];
+      // If a shorter request did not help, the window was not the cause, and the session must not be left with a tiny one.
+      const isLearning = next.type === 'again' && next.attempt.model === attempt.model;
+      return [note({ memo: { ...memo, window: isLearning ? learned : undefined } }), ...stepsFor(next)];
     }
-    const pauseMs = outcome.retryAfterMs ? Math.min(Math.ceil(outcome.retryAfterMs), LONGEST_PAUSE_MS) : undefined;
+    const pauseMs = outcome.retryAfterMs;
     if (pauseMs) await lease.patiently(() => this.sessions.pauseModel(model, pauseMs));
     return this.backOff(turn, message, now, pauseMs);
   }

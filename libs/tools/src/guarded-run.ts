@@ -3,6 +3,9 @@ import type { OutsideTool, ToolContext } from '#core/outside-tool';
 
 export type UnguardedRun = (args: unknown, context: ToolContext) => Promise<string>;
 
+/** A result is stored whole, and is read again at every turn until it has been summarised. */
+const LONGEST_RESULT = 8_000_000;
+
 /** Makes a tool end in time and never throw, even if it ignores its signal. */
 export function guardedRun(run: UnguardedRun, toolSeconds: number): OutsideTool['run'] {
   return (args, context) =>
@@ -11,7 +14,7 @@ export function guardedRun(run: UnguardedRun, toolSeconds: number): OutsideTool[
       const end = (result: string): void => {
         clearTimeout(timer);
         context.signal.removeEventListener('abort', onAbort);
-        resolve(result);
+        resolve(withinLimit(result));
       };
       const stop = (code: string, message: string, reason: unknown): void => {
         end(refusal(code, message));
@@ -29,6 +32,12 @@ export function guardedRun(run: UnguardedRun, toolSeconds: number): OutsideTool[
         end(refusal('tool_error', describe(error))),
       );
     });
+}
+
+function withinLimit(result: string): string {
+  if (result.length <= LONGEST_RESULT) return result;
+  const note = `[The result had ${result.length} characters. Only the first ${LONGEST_RESULT} were kept.]`;
+  return `${note}\n${result.slice(0, LONGEST_RESULT)}`;
 }
 
 function refusal(code: string, message: string): string {

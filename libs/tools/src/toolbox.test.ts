@@ -41,6 +41,13 @@ test('an agent gets the tools that it names and its tenant has, sorted, and alwa
   });
 });
 
+test('a result past the limit is cut, and says so first', async () => {
+  const toolbox = await open([exporting(tool('a', "run: () => 'x'.repeat(9_000_000)"))]);
+  const [huge] = await toolbox.toolsFor('default', agent(['a']));
+  const result = await huge!.run({}, { signal: new AbortController().signal } as any);
+  expect([result.slice(0, 35), result.length < 8_001_000]).toEqual(['[The result had 9000000 characters.', true]);
+});
+
 test.each([
   ['export default [', /tools #\d+\.mjs: /],
   ['export const tools = []', /default export must be a list/],

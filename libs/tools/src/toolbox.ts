@@ -1,13 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Offerings } from '#core/api/admin';
+import { coversTool } from '#core/calls/policy';
 import { namesIn } from '#core/catalog';
 import type { AgentDocument } from '#core/documents';
 import { listsName } from '#core/names';
 import type { OutsideTool } from '#core/outside-tool';
 import type { Settings } from '#core/settings';
+import { log } from '#service/log';
 import { McpServer } from './mcp/server.js';
 import type { ModuleTool } from './tool-modules.js';
-import { byName } from './tool-names.js';
+import { byName, MCP_PREFIX } from './tool-names.js';
 
 /** What one tenant gets for one pair of `tools` and `mcpServers`. */
 interface Selection {
@@ -22,6 +24,7 @@ const SELECTIONS_KEPT = 10_000;
 /** The operator's tool modules and MCP servers, and which of them an agent gets. */
 export class Toolbox {
   private readonly selections = new LRUCache<string, Selection>({ max: SELECTIONS_KEPT });
+  private readonly reviewed = new WeakSet<AgentDocument>();
 
   private constructor(
     private readonly moduleTools: ModuleTool[],
@@ -49,6 +52,7 @@ export class Toolbox {
     const lists = await Promise.all(selection.servers.map((server) => server.tools()));
     const count = lists.reduce((sum, list) => sum + list.length, selection.fromModules.length);
     if (count > selection.tools.length) selection.tools = [...selection.fromModules, ...lists.flat()];
+    if (lists.every((list) => list.length > 0)) this.reviewApprovals(tenant, agent, selection.tools);
     return selection.tools;
   }
 
@@ -62,6 +66,17 @@ export class Toolbox {
 
   async close(): Promise<void> {
     await Promise.all(this.servers.map((server) => server.close()));
+  }
+
+  /** A misspelt name in `approve` guards nothing, and only a running server can show that it is one. */
+  private reviewApprovals(tenant: string, agent: AgentDocument, tools: readonly OutsideTool[]): void {
+    if (this.reviewed.has(agent)) return;
+    this.reviewed.add(agent);
+    const names = tools.flatMap(({ name, alias = name }) => [name, alias]);
+    const entries = namesIn(agent.approve).filter(
+      (entry) => entry.startsWith(MCP_PREFIX) && !names.some((name) => coversTool(entry, name)),
+    );
+    if (entries.length > 0) log.warn({ tenant, entries }, 'These entries of "approve" match no tool of the agent.');
   }
 
   private select(tenant: string, { tools, mcpServers }: Pick<AgentDocument, 'tools' | 'mcpServers'>): Selection {

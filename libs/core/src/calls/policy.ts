@@ -1,6 +1,6 @@
 // Which built-in tools a session has.
 import { type Agent, isRoot, namesIn } from '../catalog.js';
-import { listsName } from '../names.js';
+import { foldName, listsName } from '../names.js';
 import type { AgentRole, AgentSession } from '../sessions.js';
 
 /** In the order in which they are offered. */
@@ -58,5 +58,12 @@ export function mayWaitForUser(session: AgentSession): boolean {
 export function needsApproval({ document }: Agent, tool: string): boolean {
   const listed = namesIn(document.approve);
   const isHarmless = ['AskUser', 'Skill', 'ReadResult', 'FlowReport', 'Cancel'].includes(tool);
-  return listsName(isHarmless ? listed.filter((name) => name !== '*') : listed, tool);
+  return listed.some((entry) => !(isHarmless && entry === '*') && coversTool(entry, tool));
+}
+
+/** An entry of `approve` is a tool's name, the start of names and then `*`, or `mcp__<server>` for all of its tools. */
+export function coversTool(entry: string, tool: string): boolean {
+  const [wanted, name] = [foldName(entry), foldName(tool)];
+  if (wanted.endsWith('*')) return name.startsWith(wanted.slice(0, -1));
+  return name === wanted || (wanted.startsWith('mcp__') && name.startsWith(`${wanted}__`));
 }

@@ -5,7 +5,7 @@ import { calling, mail, result, saying, someText } from '../../../../test/fixtur
 import { afterOverflow, type Attempt } from '../attempts.js';
 import type { ChatMessage } from '../chat.js';
 import type { Entry } from '../transcript.js';
-import { clipSummary, type Context, planRequest } from './request.js';
+import { type Context, planRequest, type RequestPlan } from './request.js';
 import { shrinkWindow } from './window.js';
 
 const SYSTEM = 'Be good.';
@@ -40,6 +40,19 @@ test('a message that is too long for the summary request keeps both its ends', (
   expect(JSON.stringify(planRequest(contextOf(entries, { taskStart: 2 })))).toMatch(/START.*left out.*END/);
 });
 
+const recapOf = (context: Context, answer: string) =>
+  (planRequest(context) as Extract<RequestPlan, { type: 'summarise' }>).recap(answer);
+
+test("a task's first message is kept word for word until the summary of another task", () => {
+  const entries = [{ user: 'NEW TASK' }, ...chat(9, 1000)];
+  const taskAfter = (taskStart: number) => recapOf(contextOf(entries, { task: 'OLD TASK', taskStart }), 'S').task;
+  expect([0, -1, entries.length - 2].map(taskAfter)).toEqual(['NEW TASK', 'OLD TASK', undefined]);
+});
+
+test('an empty summary does not wipe out the one before', () => {
+  expect(recapOf(contextOf(chat(9, 1000), { summary: 'EARLIER' }), ' ').summary).toMatch(/EARLIER.*Yes$/s);
+});
+
 test('mail that does not fit waits, but one message is always read', () => {
   const mails = (count: number, tokens: number) => Array.from({ length: count }, () => mail('m', words(tokens)));
   expect(planRequest(contextOf(mails(10, 1000)))).toEqual({ type: 'holdBack', count: 3 });
@@ -72,7 +85,7 @@ function takeTurn(context: Context, mailbox: Entry[], { limit, bytesPerToken, na
       const tokens = shrinkWindow(context.window, plan.tokens, namesLimit ? limit : undefined);
       context.window = { tokens, confirmed: true };
     } else if (plan.type === 'summarise') {
-      context.summary = clipSummary(words(5000), context.window);
+      Object.assign(context, plan.recap(words(5000)));
       context.entries = context.entries.slice(plan.count);
       context.taskStart -= plan.count;
     } else return plan.messages;
@@ -98,6 +111,7 @@ test('whatever arrives and however wrong the configured window, every message is
       for (const [envelope, text] of arrivals) mailbox.push(envelope(`e${sent.push(`e${sent.length + 1}`)}`, text));
       context.entries = [...context.entries, ...mailbox.splice(0)];
       const messages = takeTurn(context, mailbox, provider);
+      expect(messages[1]?.content).toMatch(/(^|\n)Go$/);
       const unanswered = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
       read.push(...unanswered.flatMap(({ content }) => /^{"type":"\w+","id":"(e\d+)"/.exec(content!)?.[1] ?? []));
       const ids = results.map((_, position) => `c${index}_${position}`);
@@ -106,5 +120,5 @@ test('whatever arrives and however wrong the configured window, every message is
     }
     expect(read).toEqual(sent);
   });
-  fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
 });

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Attempt } from '#core/attempts';
+import type { Recap } from '#core/context/request';
 import type { LearnedWindow } from '#core/context/window';
 import type { RunSpec, SessionSpec } from '#core/sessions';
 import type { Entry } from '#core/transcript';
@@ -9,8 +10,7 @@ import { json } from './records.js';
 import type { Step } from './steps.js';
 
 /** What a session keeps from turn to turn, beside its transcript. */
-export interface Memo {
-  summary?: string;
+export interface Memo extends Recap {
   window?: LearnedWindow;
   /** A flow step has been told what its report lacks. */
   reminded?: boolean;
