@@ -1,6 +1,6 @@
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { call } from '#models/stand-in';
-import { useConsole } from './support/browser.js';
+import { browserTest as test, useConsole } from './support/browser.js';
 import { eventually } from './support/signals.js';
 import { useStack } from './support/use-stack.js';
 

@@ -1,19 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import type { Stack } from './stack.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const onPath = (process.env.PATH ?? '')
+  .split(path.delimiter)
+  .flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
+const CHROMIUM = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
+const MISSING = 'The tests of the console need Chromium. Put it on PATH, or its path in CHROMIUM.';
 
-function findChromium() {
-  const onPath = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  if (!found) throw new Error('The tests of the console need Chromium. Put it on PATH, or its path in CHROMIUM.');
-  return found;
-}
+if (!CHROMIUM && process.env.CI) throw new Error(MISSING);
+if (!CHROMIUM) console.warn(MISSING);
+
+/** Without Chromium it is skipped, except in CI. */
+export const browserTest = CHROMIUM ? test : test.skip;
 
 /** The console as a user works it: by roles and labels. */
 export class ConsoleTab {
@@ -48,7 +50,7 @@ export class ConsoleTab {
 export function useConsole(stack: Stack): (key: string, route?: string) => Promise<ConsoleTab> {
   let browser: Browser;
   const faults: string[] = [];
-  beforeAll(async () => void (browser = await chromium.launch({ executablePath: findChromium() })));
+  beforeAll(async () => void (browser = await chromium.launch({ executablePath: CHROMIUM })));
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults.splice(0)).toEqual([]);

@@ -1,5 +1,5 @@
 import { Users } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { TargetRow } from '#core/api/catalog';
 import { isRoot } from '#core/catalog';
 import { NameCell } from '../catalog/name-cell.js';
@@ -31,23 +31,26 @@ function TargetName({ type: kind, name, displayName, published, enabled }: Targe
 function TargetTable({ all, saving, setEnabled }: Omit<Targets, 'query'> & { all: TargetRow[] }): ReactNode {
   const [query, setQuery] = useState('');
   const shown = matching(all, query);
-  const columns: Column<TargetRow>[] = [
-    { header: 'Name', width: '32%', cell: (row) => <TargetName {...row} /> },
-    {
-      header: 'Type',
-      width: 140,
-      cell: ({ type }) => <Badge tone={type === 'flow' ? 'accent' : 'neutral'}>{TYPE_LABELS[type]}</Badge>,
-    },
-    { header: 'Description', cell: ({ description }) => <Excerpt text={description} /> },
-    {
-      header: 'Enabled',
-      width: 90,
-      right: true,
-      cell: (row) => (
-        <Switch label={`Enable ${row.name}`} value={row.enabled} onChange={(enabled) => setEnabled([row], enabled)} />
-      ),
-    },
-  ];
+  const columns = useMemo(
+    (): Column<TargetRow>[] => [
+      { header: 'Name', width: '32%', cell: (row) => <TargetName {...row} /> },
+      {
+        header: 'Type',
+        width: 140,
+        cell: ({ type }) => <Badge tone={type === 'flow' ? 'accent' : 'neutral'}>{TYPE_LABELS[type]}</Badge>,
+      },
+      { header: 'Description', cell: ({ description }) => <Excerpt text={description} /> },
+      {
+        header: 'Enabled',
+        width: 90,
+        right: true,
+        cell: (row) => (
+          <Switch label={`Enable ${row.name}`} value={row.enabled} onChange={(enabled) => setEnabled([row], enabled)} />
+        ),
+      },
+    ],
+    [setEnabled],
+  );
   return (
     <>
       <div className="row">

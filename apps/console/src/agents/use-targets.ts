@@ -1,5 +1,5 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useRef, useState } from 'react';
+import { useCallback, useRef, useState } from 'react';
 import type { TargetRow } from '#core/api/catalog';
 import { useAccount } from '../app/account.js';
 import { plural } from '../lib/format.js';
@@ -53,13 +53,18 @@ export function useTargets(agent: string): Targets {
     onSettled: (_data, _error, change) => setPending((changes) => changes.filter((other) => other !== change)),
   });
 
-  return {
-    query: { data: data && pending.reduce(withChange, data), error, refetch },
-    saving: pending.length > 0,
-    setEnabled(rows, enabled) {
+  const setEnabled = useCallback(
+    (rows: TargetRow[], enabled: boolean) => {
       const change = { rows, enabled };
       setPending((changes) => [...changes, change]);
       mutate(change);
     },
+    [mutate],
+  );
+
+  return {
+    query: { data: data && pending.reduce(withChange, data), error, refetch },
+    saving: pending.length > 0,
+    setEnabled,
   };
 }

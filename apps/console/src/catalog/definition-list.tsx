@@ -1,7 +1,7 @@
 import { Play, Plus } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useState } from 'react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { Link } from 'react-router';
-import type { DefinitionKind, DefinitionSummary } from '#client/index';
+import type { DefinitionKind, DefinitionSummary, Mode } from '#client/index';
 import { useAccount } from '../app/account.js';
 import { plural } from '../lib/format.js';
 import { definitionPath, playgroundPath } from '../lib/paths.js';
@@ -17,17 +17,10 @@ import { NewDefinitionDialog } from './new-definition-dialog.js';
 import { PublishBadge } from './publish-badge.js';
 import { useDefaultMode, useDefinitions } from './queries.js';
 
-export function DefinitionList({ kind }: { kind: DefinitionKind }): ReactNode {
-  const { isEditor } = useAccount();
-  const mode = useDefaultMode();
-  const definitions = useDefinitions(kind, mode);
-  const [typed, setTyped] = useState('');
-  const query = useDeferredValue(typed);
-  const { plural: title, icon, about } = KINDS[kind];
-
+function columnsOf(kind: DefinitionKind, mode: Mode, isEditor: boolean): (Column<DefinitionSummary> | false)[] {
   const pathOf = (row: DefinitionSummary): string =>
     isEditor || kind !== 'agent' ? definitionPath(row) : playgroundPath(row, mode);
-  const columns: (Column<DefinitionSummary> | false)[] = [
+  return [
     { header: 'Name', width: '28%', cell: (row) => <NameCell {...row} to={pathOf(row)} /> },
     { header: 'Description', cell: (row) => <Excerpt text={row.description} /> },
     isEditor && { header: 'Status', width: 130, cell: (row) => <PublishBadge {...row} /> },
@@ -43,6 +36,17 @@ export function DefinitionList({ kind }: { kind: DefinitionKind }): ReactNode {
         </Link>
       )),
   ];
+}
+
+export function DefinitionList({ kind }: { kind: DefinitionKind }): ReactNode {
+  const { isEditor } = useAccount();
+  const mode = useDefaultMode();
+  const definitions = useDefinitions(kind, mode);
+  const [typed, setTyped] = useState('');
+  const query = useDeferredValue(typed);
+  const { plural: title, icon, about } = KINDS[kind];
+
+  const columns = useMemo(() => columnsOf(kind, mode, isEditor), [kind, mode, isEditor]);
   const none = (
     <Empty icon={icon} title={`No ${kind}s yet`}>
       {isEditor

@@ -33,6 +33,19 @@ function LeaveGuard(): ReactNode {
   );
 }
 
+function SaveShortcut({ save }: { save: () => void }): ReactNode {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      save();
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [save]);
+  return null;
+}
+
 export function SaveBar<K extends DefinitionKind>({ editor }: { editor: Editor<K> }): ReactNode {
   const { conflict } = editor;
   if (!editor.dirty) return null;
@@ -47,6 +60,7 @@ export function SaveBar<K extends DefinitionKind>({ editor }: { editor: Editor<K
         </Button>
       </div>
       <LeaveGuard />
+      <SaveShortcut save={() => editor.saving || editor.sourceError || editor.save()} />
       {conflict && (
         <Dialog title="Someone else changed this draft" wide onClose={conflict.dismiss}>
           <p className="muted">

@@ -53,6 +53,9 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
   const [params, setParams] = useState<Params>({});
   const views = useRunViews(useMemo(() => runs.map(({ id }) => id), [runs]));
   const open = runs.filter(({ id }) => !views.get(id)?.ended && !views.get(id)?.refusal);
+  const question = open
+    .flatMap(({ id }) => views.get(id)?.requests ?? [])
+    .find(({ type, session }) => type === 'question' && session === runs[0]?.session);
   const { content, scrollToEnd } = useStickToEnd();
 
   function destination(): Omit<StartRun, 'input'> {
@@ -63,6 +66,8 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
   }
 
   async function send(input: string): Promise<void> {
+    // The session reads nothing else until its question is answered.
+    if (question) return void (await client.runs.answer(question, { answer: input }));
     const { id, session } = await client.runs.start({ ...destination(), input, mode });
     setRuns((earlier) => [...earlier, { id, session, input }]);
     scrollToEnd();
@@ -74,7 +79,12 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
     for (const { id } of open.toReversed()) await client.runs.cancel(id);
   }
 
-  const invitation = kind === 'flow' ? `Give ${name} a task` : `Message ${name}`;
+  function invitation(): string {
+    if (kind === 'flow') return `Give ${name} a task`;
+    if (question) return `Answer ${question.agent}`;
+    return open.length > 0 ? `Steer ${name}: it reads this at its next turn` : `Message ${name}`;
+  }
+
   return (
     <>
       <div className="chat-scroll" tabIndex={0} role="log" aria-label="Conversation">
@@ -88,13 +98,7 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
         </div>
       </div>
       <div className="chat-column">
-        <Composer
-          placeholder={
-            open.length > 0 && kind !== 'flow' ? `Steer ${name}: it reads this at its next turn` : invitation
-          }
-          onSend={send}
-          onStop={open.length > 0 ? stop : undefined}
-        >
+        <Composer placeholder={invitation()} onSend={send} onStop={open.length > 0 ? stop : undefined}>
           {kind === 'flow' && <FlowParams name={name} mode={mode} value={params} onChange={setParams} />}
         </Composer>
       </div>

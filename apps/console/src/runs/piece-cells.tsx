@@ -33,15 +33,15 @@ export function PieceName({ piece, wait }: PieceProps): ReactNode {
 export function PieceBar({ piece, wait, span }: PieceProps & { span: Span }): ReactNode {
   const ms = elapsed(piece.startedAt, piece.endedAt, span.start + span.length);
   const share = (part: number): string => `${(100 * part) / span.length}%`;
-  const isOpen = piece.status === 'running';
+  const note = piece.result ? piece.result.error?.message : wait && waitLabel(wait);
   return (
     <>
       <span className="track" data-tone={STATUSES[statusOf(piece, wait)].tone}>
         <span
-          className={isOpen ? 'bar open' : 'bar'}
+          className={piece.status === 'completed' ? 'bar' : 'bar hollow'}
           style={{ left: share(Date.parse(piece.startedAt) - span.start), width: share(ms) }}
         >
-          {isOpen && wait && <span title={wait.detail}>{waitLabel(wait)}</span>}
+          {note && <span title={wait?.detail ?? note}>{note}</span>}
         </span>
       </span>
       <span className="figure">{formatDuration(ms)}</span>

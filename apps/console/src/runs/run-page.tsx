@@ -16,6 +16,7 @@ import { ErrorNotice, Loaded, Loading } from '../ui/states.js';
 import { StatusBadge } from '../ui/status.js';
 import { Duration, Time } from '../ui/time.js';
 import { FailureNotice } from './failure-notice.js';
+import { usePieceFilter } from './piece-filter.js';
 import { PiecePanel } from './piece-panel.js';
 import type { RunView } from './run-log.js';
 import { Timeline } from './timeline.js';
@@ -34,6 +35,7 @@ function Work({ run, view }: { run: Run; view: RunView }): ReactNode {
   const [search, setSearch] = useSearchParams();
   const live = run.endedAt === null;
   const waits = useWaits(run.id, live);
+  const { only, control } = usePieceFilter(view.pieces);
   const selected = view.pieces.get(search.get('piece') ?? '') ?? view.pieces.values().next().value;
   if (!selected) return null;
   const select = (piece: string): void => setSearch({ piece }, { replace: true });
@@ -52,7 +54,8 @@ function Work({ run, view }: { run: Run; view: RunView }): ReactNode {
     <div className="split">
       <div className="stack">
         {flow?.parent === null && graph}
-        <Timeline pieces={view.pieces} waits={waits} live={live} selected={selected} onSelect={select} />
+        {control}
+        <Timeline pieces={view.pieces} only={only} waits={waits} live={live} selected={selected} onSelect={select} />
         {flow?.parent && graph}
         {!live && run.output && (
           <div className="card padded">

@@ -5,7 +5,7 @@ import type { Piece } from '#core/api/runs';
 import { formatCount, formatDuration, tokensOf } from '../lib/format.js';
 import { useNow } from '../lib/use-now.js';
 import { indentOf, PieceBar, PieceName } from './piece-cells.js';
-import { childrenOf, spanOf, ticksOf, treeRows } from './tree-rows.js';
+import { childrenOf, spanOf, ticksOf, treeRows, withAncestors } from './tree-rows.js';
 import type { Waits } from './use-run-views.js';
 
 const ROW_HEIGHT = 34;
@@ -13,6 +13,8 @@ const ROWS_A_PAGE = 12;
 
 interface TimelineProps {
   pieces: ReadonlyMap<string, Piece>;
+  /** Hides all but these and those above them. */
+  only?: Piece[];
   waits: Waits;
   live: boolean;
   selected: Piece;
@@ -37,15 +39,15 @@ function Axis({ length }: { length: number }): ReactNode {
 }
 
 /** The run's tree, with a bar for each piece. Only the rows in sight are drawn. */
-export function Timeline({ pieces, waits, live, selected, onSelect }: TimelineProps): ReactNode {
+export function Timeline({ pieces, only, waits, live, selected, onSelect }: TimelineProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const prefix = useId();
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const span = spanOf(pieces.values(), useNow(live && 200));
   const rows = useMemo(() => {
-    const children = childrenOf(pieces);
+    const children = childrenOf(only ? withAncestors(pieces, only) : pieces);
     return treeRows(children, children.get(null) ?? [], ({ id }) => !closed.has(id));
-  }, [pieces, closed]);
+  }, [pieces, only, closed]);
   // eslint-disable-next-line react-hooks/incompatible-library -- only the React Compiler minds, and it is not used
   const list = useVirtualizer({
     count: rows.length,

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { childrenOf, spanOf, ticksOf, treeRows } from './tree-rows.js';
+import { childrenOf, spanOf, ticksOf, treeRows, withAncestors } from './tree-rows.js';
 
 const treeOf = (parents: (number | null)[]) =>
   childrenOf(
@@ -19,6 +19,11 @@ test('a piece comes under its parent, and a closed one hides all below it', () =
 
 test('a piece whose parent is not in the run is still shown', () => {
   expect(outline(rowsOf([null, 99]))).toEqual(['0', '1']);
+});
+
+test('a filter keeps the way to each piece that it finds', () => {
+  const pieces = new Map(rowsOf([null, 0, 0, 1, 3]).map(({ piece }) => [piece.id, piece]));
+  expect([...withAncestors(pieces, [pieces.get('3')!]).keys()]).toEqual(['0', '1', '3']);
 });
 
 test('a chain of replies may be of any length', () => {

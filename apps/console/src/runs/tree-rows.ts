@@ -1,4 +1,5 @@
 import type { Piece } from '#core/api/runs';
+import { walk } from '#core/flow/graph';
 
 export interface TreeRow {
   piece: Piece;
@@ -28,6 +29,15 @@ export function treeRows(children: Children, roots: Piece[], isOpen: (piece: Pie
     if (isOpen(next.piece)) for (const piece of own.toReversed()) ahead.push({ piece, depth: next.depth + 1 });
   }
   return rows;
+}
+
+/** These pieces and all above them, in the order of the run. */
+export function withAncestors(pieces: ReadonlyMap<string, Piece>, wanted: Piece[]): Map<string, Piece> {
+  const ids = walk(
+    wanted.map(({ id }) => id),
+    (id) => [pieces.get(id)?.parent ?? id],
+  );
+  return new Map([...pieces].filter(([id]) => ids.has(id)));
 }
 
 export interface Span {

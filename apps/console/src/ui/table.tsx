@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode, useDeferredValue } from 'react';
 
 export interface Column<Row> {
   header: string;
@@ -19,7 +19,29 @@ interface TableProps<Row> {
   empty: ReactNode;
 }
 
+/** Of a long table these are drawn at once, and the rest in the background. */
+const FIRST_ROWS = 40;
+
+function Cells<Row>({ row, columns }: { row: Row; columns: TableProps<Row>['columns'] }): ReactNode {
+  return (
+    <tr>
+      {columns.map(
+        (column) =>
+          column && (
+            <td key={column.header} className={column.right ? 'right' : undefined}>
+              {column.cell(row)}
+            </td>
+          ),
+      )}
+    </tr>
+  );
+}
+
+const TableRow = memo(Cells) as typeof Cells;
+
+/** While `columns` keeps its identity, only the rows that change are drawn again. */
 export function Table<Row>({ label, columns, rows, keyOf, empty }: TableProps<Row>): ReactNode {
+  const isWhole = useDeferredValue(true, false);
   if (rows.length === 0) return <div className="card">{empty}</div>;
   const shown = columns.filter((column) => column !== false);
   return (
@@ -35,14 +57,8 @@ export function Table<Row>({ label, columns, rows, keyOf, empty }: TableProps<Ro
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <tr key={keyOf(row)}>
-              {shown.map(({ header, cell, right }) => (
-                <td key={header} className={right ? 'right' : undefined}>
-                  {cell(row)}
-                </td>
-              ))}
-            </tr>
+          {(isWhole ? rows : rows.slice(0, FIRST_ROWS)).map((row) => (
+            <TableRow key={keyOf(row)} row={row} columns={columns} />
           ))}
         </tbody>
       </table>
