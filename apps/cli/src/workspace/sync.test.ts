@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from '@jest/globals';
 import type { ApplyOptions } from '#catalog/sync/plan-apply';
 import { changeFiles, type Files, filesIn, folderWith } from '../../../../test/support/folders.js';
@@ -106,6 +107,15 @@ describe('export', () => {
     expect(filesIn(folder)).toEqual(before);
     await fetchInto(folder, true);
     expect(filesIn(folder)['agents/a/agent.json']).toContain('console');
+  });
+
+  test('a deleted definition leaves nothing that would break the folder, even a blank prompt behind a link', async () => {
+    const linked = folderWith({ 'agent.json': { description: 'a1' }, 'system.md': '\n' });
+    symlinkSync(linked, `${changeFiles(folder, { 'agents/a': null })}/agents/a`);
+    server.delete(A);
+    await fetchInto();
+    expect(filesIn(linked)).toEqual({});
+    expect((await send()).changes).toEqual([]);
   });
 
   test('an export can be edited and applied', async () => {

@@ -27,8 +27,9 @@ export function filesOf(
   const { agents = {}, ...fields } = definition.document as { agents?: Record<string, AgentDocument> };
   const json: Record<string, unknown> = sameUse(use, EVERYONE) ? fields : { ...fields, use };
   const files = new Map<string, Content>([[mainFile, json]]);
-  if (text && json[text.field] !== undefined) {
-    files.set(source?.textFile ?? `${folder}/${text.file}`, json[text.field] as string);
+  // A blank file holds no field, but it still belongs to the definition, and goes with it.
+  if (text && (json[text.field] !== undefined || source?.textFile)) {
+    files.set(source?.textFile ?? `${folder}/${text.file}`, (json[text.field] ?? '') as string);
     delete json[text.field];
   }
   for (const [name, document] of Object.entries(agents)) {

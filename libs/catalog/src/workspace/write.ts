@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { refuseErrors } from '../findings.js';
@@ -39,7 +39,8 @@ function write(directory: string, { present, wanted }: Rewrite): void {
 function remove(directory: string, path: string): void {
   rmSync(join(directory, path));
   for (let folder = dirname(path); folder.includes('/'); folder = dirname(folder)) {
-    if (readdirSync(join(directory, folder)).length > 0) return;
-    rmdirSync(join(directory, folder));
+    const absolute = join(directory, folder);
+    if (readdirSync(absolute).length > 0 || lstatSync(absolute).isSymbolicLink()) return;
+    rmdirSync(absolute);
   }
 }
