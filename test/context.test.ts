@@ -142,7 +142,7 @@ test.each<[string, Script]>([
 ])('a summary that is %s neither stops the conversation nor wipes its memory', async (_, summarise) => {
   const t = await stack.tenant({ agents: { a: { reply: small(() => 'Yes', summarise) } } });
   const { session } = await t.run({ agent: 'a', input: 'FIRST WORDS' });
-  for (const _ of range(8)) await t.run({ session, input: words(1500) });
+  for (let count = 0; count < 8; count++) await t.run({ session, input: words(1500) });
   expect(t.seen('a').items.at(-1)?.prompt).toMatch(/^Summary.*FIRST WORDS/s);
 });
 
@@ -152,6 +152,6 @@ test('a refusal that no shorter request can cure does not leave the session with
   const t = await stack.tenant({ agents: { a: { reply } } });
   const { session } = await t.client.run({ agent: 'a', input: 'Go' });
   isMisconfigured = false;
-  for (const _ of range(2)) await t.run({ session, input: words(5000) });
+  for (let count = 0; count < 2; count++) await t.run({ session, input: words(5000) });
   expect(t.seen('a').items.filter(isSummary)).toEqual([]);
 });

@@ -71,7 +71,7 @@ describe('with one slot on each of two coordinators', () => {
     const t = await stack.tenant();
     const preferred = t.model('limited', () => httpError(429, 'Tomorrow', { 'retry-after': '86400' }));
     await t.define({ agents: { a: { model: { preferred, fallbacks: [t.model('spare', () => 'spare')] } } } });
-    for (const _ of range(2)) expect((await t.run({ agent: 'a', input: 'Go' })).output).toBe('spare');
+    for (let count = 0; count < 2; count++) expect((await t.run({ agent: 'a', input: 'Go' })).output).toBe('spare');
     expect(t.seen('limited').count).toBe(1);
   });
 
