@@ -1,16 +1,14 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { SCHEMA_FILES } from '#catalog/json-schema';
 import { fieldsOf } from '#catalog/validation/field';
 import { changeFiles, filesIn, folderWith } from './support/folders.js';
 import { range } from './support/signals.js';
+import { filesOfPage, page } from './support/manual.js';
 import { BIN } from './support/stack.js';
 import { useStack } from './support/use-stack.js';
 
 const stack = useStack();
-const page = (name: string) => readFileSync(new URL(`../docs/${name}`, import.meta.url), 'utf8');
-
 /** Gives stdout and stderr as one text. */
 function shell(script: string, cwd: string, key: string): Promise<{ status: unknown; said: string }> {
   const env = { PATH: process.env.PATH, NODE: process.execPath, BIN, BATON_URL: stack.url, BATON_KEY: key };
@@ -23,10 +21,9 @@ function shell(script: string, cwd: string, key: string): Promise<{ status: unkn
 describe('the manual', () => {
   test.each(['workspace.md', 'releases.md'])('%s shows what its commands print', async (name) => {
     const blocks = (pattern: RegExp) => [...page(name).matchAll(pattern)];
-    const files = blocks(/^`(\S+)`\n\n```\w+\n([^]*?)^```/gm).map(([, path, text]) => [path, text]);
     const helpers = blocks(/^```sh\n([^]*?)^```/gm).map(([, script]) => script);
     const commands = blocks(/^\$ (.*)\n([^]*?)(?=^\$ |^```)/gm);
-    const [folder, { key }] = [folderWith(Object.fromEntries(files)), await stack.tenant()];
+    const [folder, { key }] = [folderWith(filesOfPage(name)), await stack.tenant()];
     expect(commands.length).toBeGreaterThan(4);
     for (const [, command, output] of commands) {
       const shown = output!.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '.*');

@@ -31,3 +31,10 @@ test('the message says all that is wrong, and what would work', () => {
   );
   expect(check([])).toBe('the arguments must be object');
 });
+
+test('a schema that names no properties says that it takes any, unless it forbids them', () => {
+  expect([parametersOf({}), parametersOf({ additionalProperties: false })]).toEqual([
+    { type: 'object', properties: {}, additionalProperties: true },
+    { type: 'object', properties: {}, additionalProperties: false },
+  ]);
+});

@@ -27,7 +27,9 @@ let drafts: { draft7: Ajv; draft2020: Ajv } | undefined;
 
 /** What the model is shown. Providers insist on an object with `properties`, and some refuse `$schema`. */
 export function parametersOf({ $schema: _, ...schema }: Schema): Schema {
-  return { ...schema, type: 'object', properties: schema.properties ?? {} };
+  if (schema.properties) return { ...schema, type: 'object' };
+  // llama.cpp would take an empty list to mean that no argument is allowed.
+  return { additionalProperties: true, ...schema, type: 'object', properties: {} };
 }
 
 /** Throws if the schema is valid in no draft. Schemas often name the wrong draft or none, so the label is ignored. */
