@@ -9,6 +9,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   reportError(error);
   process.exit(1);
 });
+// Nor is a reader of the progress that has gone, or a terminal that has closed: the work goes on.
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync();

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { createRequire, Module } from 'node:module';
 
 /**
  * class-validator's entry point loads some 300 files, which takes longer than checking a workspace. The package also
@@ -6,7 +6,8 @@ import { createRequire } from 'node:module';
  */
 export function preloadValidator(): void {
   const require = createRequire(import.meta.url);
-  const bundle = require.resolve('class-validator/bundles/class-validator.umd.min.js');
-  require(bundle);
-  require.cache[require.resolve('class-validator')] = require.cache[bundle];
+  const filename = require.resolve('class-validator');
+  const exports: unknown = require('class-validator/bundles/class-validator.umd.min.js');
+  // Node finds the names of the exports by following the entry point's source, from `filename`.
+  require.cache[filename] = Object.assign(new Module(filename), { filename, exports, loaded: true });
 }

@@ -11,7 +11,7 @@ import { say } from '../terminal/say.js';
 import { paint } from '../terminal/text.js';
 
 const EXAMPLE = path.join(PACKAGE_ROOT, 'examples/late-shipment');
-const INPUT = 'The carrier says that shipment SH-2041 is late. Find out who is affected, and look after them.';
+const INPUT = 'Shipment SH-2041 is late. Look after the customers.';
 /** On a terminal the stand-in takes its time, so that the tree can be watched as it grows. */
 const PACE = { thinkingMs: 250, wordDelayMs: 12 };
 
@@ -47,7 +47,7 @@ function withRealModel(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 async function withStandIn(variables: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
-  say('The model is a scripted stand-in, so no API key is needed; all else is real. --live uses a real model.');
+  say('The model is a scripted stand-in; all else is real. --live uses a real model.');
   const pace = process.stderr.isTTY ? PACE : undefined;
   const { url } = await startStandIn((request) => sleep(pace?.thinkingMs, playExample(request)), pace);
   return { ...variables, BATON_MODEL: 'stand-in', OPENAI_BASE_URL: url, OPENAI_API_KEY: 'stand-in' };
