@@ -8,6 +8,7 @@ import { KeysModule } from './keys/keys.module.js';
 import { MemoryModule } from './memory/memory.module.js';
 import { OpenApiModule } from './openapi/openapi.module.js';
 import { RunListModule } from './run-list/run-list.module.js';
+import { QueuesModule } from './queues/queues.module.js';
 import { RunsModule } from './runs/runs.module.js';
 import { SessionsModule } from './sessions/sessions.module.js';
 import { TenantsModule } from './tenants/tenants.module.js';
@@ -21,6 +22,7 @@ import { UsageModule } from './usage/usage.module.js';
     ConsoleModule,
     HealthModule,
     KeysModule,
+    QueuesModule,
     RunsModule,
     RunListModule,
     SessionsModule,
