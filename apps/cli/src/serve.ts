@@ -7,6 +7,7 @@ import { BatonError } from '#core/errors';
 import type { Settings } from '#core/settings';
 import { BaseModule } from '#runtime/base.module';
 import { nestLog } from '#runtime/nest-log';
+import { TelemetryModule } from '#runtime/telemetry/telemetry.module';
 import type { Environment } from '#service/environment';
 import { Lifetime } from '#service/lifetime';
 import { log } from '#service/log';
@@ -80,7 +81,8 @@ export async function startServices(
   log.level = environment.logLevel;
   const services = SERVICES.filter((service) => names.includes(service) || names.includes('all'));
   const modules = await Promise.all(services.map((service) => MODULES[service]()));
-  const root = { module: RootModule, imports: [BaseModule.of(environment, settings), ...modules] };
+  const shared = [BaseModule.of(environment, settings), TelemetryModule.of(services)];
+  const root = { module: RootModule, imports: [...shared, ...modules] };
   const jobs = new JobServer(environment.redisUrl, environment.concurrency);
   const { app, listen } = await (services.includes('gateway') ? withGateway : withoutGateway)(root, jobs, environment);
   const lifetime = app.get(Lifetime);

@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { type JobRef, QUEUES } from '#core/jobs';
 import { renewalMs } from '#runtime/leases';
+import { observer } from '#runtime/telemetry/observer';
 import type { Environment } from '#service/environment';
 import { Lifetime } from '#service/lifetime';
 import { log } from '#service/log';
@@ -43,6 +44,7 @@ export class Rescuer implements OnModuleInit {
   private async sweep(shard: number): Promise<number> {
     try {
       const { unclaimed, fired, nextInMs } = await this.due.sweep(shard, this.graceMs);
+      observer.sweep(fired);
       if (fired.lease) log.warn({ count: fired.lease }, 'Took over turns whose holders had gone silent');
       // Not awaited: the queues may be on another node, and deadlines must not wait for it.
       if (unclaimed.length > 0) this.replaceMissing(shard, unclaimed).catch(report);
@@ -59,6 +61,7 @@ export class Rescuer implements OnModuleInit {
       const owed = unclaimed.filter((job) => job.queue === queue);
       const missing = owed.length > 0 ? await this.jobs.missing(queue, owed) : [];
       const count = missing.length > 0 ? await this.due.rewake(shard, missing) : 0;
+      observer.jobsAddedAgain(count);
       if (count > 0) log.warn({ queue, count }, 'Added jobs again that had gone missing');
     }
   }

@@ -7,6 +7,7 @@ import type { CatalogReader } from '#store/catalog/catalog-reader';
 import { untilAnswered } from '#store/errors';
 import type { Claim, CommitReply, SessionStore } from '#store/sessions/session-store';
 import type { Step } from '#store/sessions/steps';
+import { observer } from './telemetry/observer.js';
 
 export interface Decision {
   steps: Step[];
@@ -81,6 +82,7 @@ export class Lease<Spec extends SessionSpec = SessionSpec> {
 
   private async send({ steps, hold }: Decision, epoch?: number): Promise<CommitReply> {
     this.signal.throwIfAborted();
+    observer.commit(this, steps);
     const commit = { session: this.session, token: this.token, seq: ++this.seq, steps, hold, epoch };
     const reply = await this.patiently(() => this.sessions.commit(commit));
     if (reply.status === 'done') this.calls = reply.calls;

@@ -14,6 +14,7 @@ import { failed } from '#store/sessions/records';
 import { SessionStore } from '#store/sessions/session-store';
 import { Subscriber } from '#store/subscriber';
 import { Lease } from './lease.js';
+import { observer } from './telemetry/observer.js';
 
 const MOST_DEATHS = 5;
 /** A turn that has lost this many holders runs apart from others like it, so that only the guilty one dies again. */
@@ -67,7 +68,8 @@ export class Leases implements OnModuleInit {
     this.held.set(token, lease);
     if (overdue.aborted) lease.lose();
     try {
-      if (claim.deaths < SUSPECT_DEATHS || (await this.isolate(lease))) await turn(lease as Lease<Spec>);
+      const mayRun = claim.deaths < SUSPECT_DEATHS || (await this.isolate(lease));
+      if (mayRun) await observer.turn(lease, () => turn(lease as Lease<Spec>));
     } catch (error) {
       await this.giveUp(lease, error);
     } finally {

@@ -4,6 +4,7 @@ import { pageOf } from '#core/context/cut';
 import { LIMITS } from '#core/limits';
 import { findText } from '#core/transcript';
 import type { SessionStore } from '#store/sessions/session-store';
+import { observer } from './telemetry/observer.js';
 import type { Turn } from './turn.js';
 
 export type LocalPlan = Extract<CallPlan, { type: 'outside' | 'readResult' }>;
@@ -38,7 +39,8 @@ export async function runLocally(
     return refusalOf({ code: 'not_found', message: 'No result has that id. Use the id in the note of a cut result.' });
   }
   const { session, claim, signal } = turn.lease;
-  return plan.tool.run(plan.args, {
+  const observe = observer.toolCall(turn.lease, plan.tool.name);
+  const result = await plan.tool.run(plan.args, {
     tenant: claim.run.tenant,
     user: claim.run.user,
     agent: turn.agent.ref.name,
@@ -49,4 +51,6 @@ export async function runLocally(
     idempotencyKey: `${session}-${claim.createdAt}-${claim.first + claim.entries.length}-${position}`,
     signal,
   });
+  observe(result);
+  return result;
 }

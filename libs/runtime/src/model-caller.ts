@@ -15,6 +15,7 @@ import { SessionStore } from '#store/sessions/session-store';
 import { note, spend, type Step } from '#store/sessions/steps';
 import { Leases } from './leases.js';
 import { LiveText } from './live-text.js';
+import { observer } from './telemetry/observer.js';
 import type { Turn } from './turn.js';
 
 type Request = Exclude<RequestPlan, { type: 'holdBack' }>;
@@ -51,6 +52,7 @@ export class ModelCaller {
     const isSummary = request.type === 'summarise';
     const text = this.liveText(turn);
     const began = Date.now();
+    const observe = observer.modelCall(lease, model);
     let outcome = await this.client.complete({
       model,
       messages: request.messages,
@@ -58,6 +60,7 @@ export class ModelCaller {
       signal,
       onText: isSummary ? () => {} : text.add,
     });
+    observe(outcome);
     const steps = text.end(outcome.kind === 'answer');
     signal.throwIfAborted();
     // The same summary would be cut off or withheld again at every later turn, and so stop the session for good.
@@ -67,6 +70,7 @@ export class ModelCaller {
     }
 
     const tokens = outcome.tokens ?? { inputTokens: request.tokens, outputTokens: tokensInMessage(outcome.message) };
+    observer.tokens(model, tokens);
     steps.push(spend(agent.ref.name, model, tokens));
     if (!isSummary) {
       const message = storable(outcome.message, claim.entries, claim.first + claim.entries.length);

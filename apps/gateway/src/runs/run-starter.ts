@@ -6,6 +6,7 @@ import { BatonError } from '#core/errors';
 import { DEFAULT_BUDGET_TURNS, LIMITS } from '#core/limits';
 import { nameOf, type RunSpec } from '#core/sessions';
 import type { Entry } from '#core/transcript';
+import { observer } from '#runtime/telemetry/observer';
 import { StoreUnavailable } from '#store/errors';
 import { derivedId, newId, shardOfTenant } from '#store/keys';
 import { RunStore, type StartRefusal } from '#store/runs/run-store';
@@ -109,7 +110,7 @@ export class RunStarter {
     };
     const budget = withinLimit(body.budget, head.maxBudget);
     const run = { ...identity, spec, input: body.input, session: id, plan, delivery, budget, head, keyId, transient };
-    const reply = await this.runs.start(run);
+    const reply = await observer.start(run, this.runs);
     if ('run' in reply) return reply.run;
     if (reply.refused !== 'stale') throw REFUSALS[reply.refused]();
     return this.open(await this.authenticator.refresh(caller), body, options, identity);
