@@ -118,7 +118,11 @@ export class ModelCaller {
     log.warn({ run: runId, session: lease.session, model, kind, reason: message }, 'A model call failed');
     if (kind === 'refused') return stepsFor(afterRefusal({ attempt, models, message }));
     if (kind === 'overflow') {
-      const tokens = shrinkWindow(window, request.tokens, outcome.contextWindow);
+      const tokens = shrinkWindow(window, {
+        tokens: request.tokens,
+        namedLimit: outcome.contextWindow,
+        isRepeat: Boolean(attempt.overflows),
+      });
       const learned = { model, configured: this.client.contextWindow(model), tokens };
       const next = afterOverflow({ attempt, models, message }, request.tokens);
       // If a shorter request did not help, the window was not the cause, and the session must not be left with a tiny one.

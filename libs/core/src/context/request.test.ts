@@ -81,9 +81,13 @@ function takeTurn(context: Context, mailbox: Entry[], { limit, bytesPerToken, na
     if (bytes / bytesPerToken > limit) {
       const next = afterOverflow({ attempt, models: ['m'], message: 'too long' }, plan.tokens);
       if (next.type === 'fail') throw new Error(`Gave up at ${plan.tokens} tokens, in a window of ${limit}.`);
+      const overflow = {
+        tokens: plan.tokens,
+        namedLimit: namesLimit ? limit : undefined,
+        isRepeat: !!attempt.overflows,
+      };
+      context.window = { tokens: shrinkWindow(context.window, overflow), confirmed: true };
       attempt = next.attempt;
-      const tokens = shrinkWindow(context.window, plan.tokens, namesLimit ? limit : undefined);
-      context.window = { tokens, confirmed: true };
     } else if (plan.type === 'summarise') {
       Object.assign(context, plan.recap(words(5000)));
       context.entries = context.entries.slice(plan.count);
@@ -91,6 +95,14 @@ function takeTurn(context: Context, mailbox: Entry[], { limit, bytesPerToken, na
     } else return plan.messages;
   }
 }
+
+test('a window that is 250 times too large is found within one call, though the provider names no limit', () => {
+  const mails = Array.from({ length: 1000 }, () => mail('m', words(1000)));
+  const context = contextOf(mails, { window: { tokens: 1_000_000, confirmed: false } });
+  const mailbox: Entry[] = [];
+  const messages = takeTurn(context, mailbox, { limit: 4000, bytesPerToken: 3.5, namesLimit: false });
+  expect(messages.length - 1 + mailbox.length).toBe(1000);
+});
 
 test('whatever arrives and however wrong the configured window, every message is read once and in order', () => {
   const provider = fc.record({

@@ -19,5 +19,5 @@ test.each([
   [10, undefined, 2048],
   [900_000, 200_000, 128_000],
 ])('a refusal of %d tokens that names the limit %s leaves a window of %d', (refused, named, window) => {
-  expect(shrinkWindow({ tokens: 128_000, confirmed: false }, refused, named)).toBe(window);
+  expect(shrinkWindow({ tokens: 128_000, confirmed: false }, { tokens: refused, namedLimit: named })).toBe(window);
 });

@@ -42,6 +42,7 @@ export class McpConnection {
   private readonly connections: Dispatcher | undefined;
   private probe: Promise<void> | undefined;
   private stderr = '';
+  private wasOverfull = false;
 
   constructor(
     { command = '', args, env, url, headers }: McpServerSettings,
@@ -64,6 +65,8 @@ export class McpConnection {
       stdio.stderr?.on('data', (data: Buffer) => {
         this.stderr = secrets.scrub(this.stderr + data.toString()).slice(-STDERR_KEPT);
       });
+      // The SDK hangs up on a message that is too long, and its calls only learn that the connection closed.
+      this.client.onerror = ({ message }) => (this.wasOverfull ||= message.includes('exceeded maximum size'));
       this.transport = stdio;
     }
     this.client.onclose = () => (this.closed = true);
@@ -110,7 +113,8 @@ export class McpConnection {
       // The SDK's code for a closed connection is also the one that servers use for their own errors.
       const wentAway = error instanceof TypeError || (error instanceof McpError && this.closed);
       if (!wentAway) throw error;
-      throw new Error(`The MCP server went away, and the call may or may not have taken effect (${causeOf(error)}).`, {
+      const why = this.wasOverfull ? 'it sent a message of over 10 MiB: ask for less at a time' : causeOf(error);
+      throw new Error(`The MCP server went away, and the call may or may not have taken effect (${why}).`, {
         cause: error,
       });
     }

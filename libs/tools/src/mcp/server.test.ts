@@ -49,6 +49,9 @@ describe('the reference servers', () => {
       await run('read_text_file', { path: 'note.txt' }),
     ]).toEqual(['雨', '雨']);
     expect(await run('read_text_file', { path: 'absent.txt' })).toMatch(/tool_error.*ENOENT/);
+    writeFileSync(join(directory, 'huge.txt'), 'x'.repeat(6_000_000));
+    expect(await run('read_text_file', { path: 'huge.txt' })).toMatch(/tool_error.*over 10 MiB/);
+    expect(await run('read_text_file', { path: 'note.txt' })).toBe('雨');
     expect(await tool('read_text_file')).toMatchObject({ name: 'mcp__s__read_text_file', readOnly: true, lane: 's' });
     expect(await tool('write_file')).toMatchObject({ readOnly: false, repeatable: true });
     expect(await tool('edit_file')).toMatchObject({ readOnly: false, repeatable: false });
