@@ -1,12 +1,17 @@
-import { ArrayMaxSize, IsPositive, Max } from 'class-validator';
+import { IsPositive, Max } from 'class-validator';
 import { Field } from '#catalog/validation/field';
-import { listOf } from '#catalog/validation/shapes';
+import { listOf, refined } from '#catalog/validation/shapes';
 import type { NewKey } from '#core/api/admin';
 import { roleName, tenantName, userName } from '../http/names.js';
 import { PageFields } from '../http/requests.js';
 
 const MOST_ROLES = 100;
 const CENTURY_SECONDS = 100 * 365 * 24 * 3600;
+
+const roleNames = refined<string[]>(listOf(roleName), (roles, place) => {
+  if (roles.length > MOST_ROLES) place.error(`may have at most ${MOST_ROLES} items.`);
+  return [...new Set(roles)];
+});
 
 export class NewKeyFields implements NewKey {
   @Field("The caller's own, unless the operator names another. It is made if it is new.", { shape: tenantName })
@@ -15,8 +20,7 @@ export class NewKeyFields implements NewKey {
   @Field('Whose key it is.', { shape: userName, required: true })
   user!: string;
 
-  @Field('"editor", "admin", "service", and any of your own for permissions.', { shape: listOf(roleName) })
-  @ArrayMaxSize(MOST_ROLES)
+  @Field('"editor", "admin", "service", and any of your own for permissions.', { shape: roleNames })
   roles?: string[];
 
   @Field('Seconds until it stops working. Without this, it never does.')

@@ -15,7 +15,7 @@ export class KeysService {
     return this.keys.create({
       tenant: requireTenant(caller, tenant),
       user,
-      roles: [...new Set(roles)],
+      roles,
       createdAt: new Date(now).toISOString(),
       expiresAt: expiresIn === undefined ? null : new Date(now + expiresIn * 1000).toISOString(),
     });
