@@ -15,7 +15,12 @@ describe('keys', () => {
   test('a key is shown once, stored as a hash, and listed without its secret', async () => {
     const t = await stack.tenant();
     const { key, ...made } = await t.client.keys.create({ user: '顧客 a:b', roles: ['finance', 'finance'] });
-    expect(await clientOf({ key }).me()).toEqual({ tenant: t.id, user: '顧客 a:b', roles: ['finance'], operator: false });
+    expect(await clientOf({ key }).me()).toEqual({
+      tenant: t.id,
+      user: '顧客 a:b',
+      roles: ['finance'],
+      operator: false,
+    });
     const listed = await t.client.keys.list({ limit: 1 }).all();
     expect(listed).toHaveLength(2);
     expect(listed).toContainEqual(made);
@@ -75,7 +80,12 @@ describe('keys', () => {
     expect(await refusal(t.client.keys.delete(theirs!.id))).toBe('404 not_found');
     await stack.operator.keys.delete(theirs!.id);
 
-    expect(await stack.operator.me()).toEqual({ tenant: 'default', user: 'operator', roles: ['admin'], operator: true });
+    expect(await stack.operator.me()).toEqual({
+      tenant: 'default',
+      user: 'operator',
+      roles: ['admin'],
+      operator: true,
+    });
     const lookalike = clientOf(await stack.operator.keys.create({ user: 'operator', roles: ['admin', 'operator'] }));
     expect(await refusal(lookalike.tenants.list().all())).toBe('403 forbidden');
   });
@@ -98,11 +108,13 @@ describe('a service key', () => {
     const t = await stack.tenant({ agents: { payroll: { use: ['role:finance'] } } });
     const [app, adminApp] = [await t.as('app', ['service']), await t.as('app', ['service', 'admin'])];
     await t.run({ agent: 'payroll', input: 'go' }, app.actingFor('fay', ['finance']));
-    for (const role of ['admin', 'editor']) expect(await refusal(app.actingFor('x', [role]).me())).toBe('403 forbidden');
+    for (const role of ['admin', 'editor'])
+      expect(await refusal(app.actingFor('x', [role]).me())).toBe('403 forbidden');
     expect(await refusal(adminApp.actingFor('x').run({ agent: 'payroll', input: 'go' }))).toBe('403 permission_denied');
     expect(await refusal(adminApp.actingFor('x').keys.list().all())).toBe('403 forbidden');
     expect(await refusal(adminApp.actingFor('x', ['admin']).keys.list().all())).toBe('not refused');
-    for (const client of [t.client, stack.operator]) expect(await refusal(client.actingFor('x').me())).toBe('403 forbidden');
+    for (const client of [t.client, stack.operator])
+      expect(await refusal(client.actingFor('x').me())).toBe('403 forbidden');
   });
 });
 
@@ -125,7 +137,11 @@ describe('Permission.Use', () => {
     const target = { tools: ['lookup'], reply: callThenTell(call('lookup')) };
     const agents = { guarded: target };
     const t = await stack.tenant(
-      { agent: { agents }, flow: { flows: { guarded: { agents, ...oneStep('guarded') } } }, team: { teams: { guarded: { agents } } } }[kind],
+      {
+        agent: { agents },
+        flow: { flows: { guarded: { agents, ...oneStep('guarded') } } },
+        team: { teams: { guarded: { agents } } },
+      }[kind],
     );
     await t.define({
       agents: {
@@ -174,7 +190,9 @@ describe('Permission.Use', () => {
     const changed = gate();
     const reply = (request) => changed.then(() => callThenTell(call(tool, { prompt }))(request));
     const t = await stack.tenant(
-      kind === 'agent' ? { agents: { boss: { root: true, reply } } } : { teams: { crew: { agents: { boss: { reply } } } } },
+      kind === 'agent'
+        ? { agents: { boss: { root: true, reply } } }
+        : { teams: { crew: { agents: { boss: { reply } } } } },
     );
     const run = t.run({ ...to, input: 'go' }, await t.as('bob'));
     await t.seen('boss').nth(1);
@@ -203,7 +221,10 @@ describe('Permission.Use', () => {
   });
 
   test("an agent cannot mail another user's or another tenant's session by its id", async () => {
-    const spy = { tools: ['Mail'], reply: (r) => callThenTell(call('Mail', { address: r.prompt, message: 'x', delivery: 'ask' }))(r) };
+    const spy = {
+      tools: ['Mail'],
+      reply: (r) => callThenTell(call('Mail', { address: r.prompt, message: 'x', delivery: 'ask' }))(r),
+    };
     const [t, other] = [await stack.tenant({ agents: { a: {}, spy } }), await stack.tenant({ agents: { spy } })];
     const { session } = await t.run({ agent: 'a', input: 'private' }, await t.as('bob'));
     for (const client of [await t.as('eve'), t.client, await other.as('bob')]) {

@@ -19,14 +19,20 @@ test('a request body may have 4 MiB, and not a byte more', async () => {
   const t = await stack.tenant({ agents: { a: {} } });
   const post = (bytes) => send(stack.url, 'POST /v1/runs', { key: t.key, body: JSON.stringify(go).padEnd(bytes) });
   expect((await post(4 * MIB)).status).toBe(202);
-  expect((await post(4 * MIB + 1)).json).toMatchObject({ status: 413, code: 'too_large', detail: expect.stringContaining('4 MiB') });
+  expect((await post(4 * MIB + 1)).json).toMatchObject({
+    status: 413,
+    code: 'too_large',
+    detail: expect.stringContaining('4 MiB'),
+  });
   expect(await t.client.runs.list().all()).toHaveLength(1);
 });
 
 test('what a workspace file would hold may have 1 MiB', async () => {
   const t = await stack.tenant();
   await t.client.agents.put('a', { description: 'x', system: 'é'.repeat(MIB / 2) });
-  await expect(t.client.agents.put('a', { description: 'x', system: `${'é'.repeat(MIB / 2)}x` })).rejects.toThrow(/1 MiB/);
+  await expect(t.client.agents.put('a', { description: 'x', system: `${'é'.repeat(MIB / 2)}x` })).rejects.toThrow(
+    /1 MiB/,
+  );
 });
 
 test('a mail may have 1 MiB, from an agent or a client', async () => {
@@ -59,7 +65,10 @@ test('a mailbox holds 10,000 unread mails', async () => {
 });
 
 test('a turn may make 128 tool calls', async () => {
-  const calling = (count) => ({ tools: ['lookup'], reply: callThenTell(...range(count).map((n) => call('lookup', { n }))) });
+  const calling = (count) => ({
+    tools: ['lookup'],
+    reply: callThenTell(...range(count).map((n) => call('lookup', { n }))),
+  });
   const t = await stack.tenant({ agents: { a: calling(128), b: calling(129) } });
   expect(heard(await t.run(go)).results).toEqual(range(128).map((n) => ({ n })));
   const { results } = heard(await t.run({ agent: 'b', input: 'go' }));
@@ -81,7 +90,7 @@ test('a flow may have 500 nodes', async () => {
 test('a fan-out may have 1,000 items', async () => {
   const report = (count) => call('FlowReport', { output: 'x', slots: { items: range(count).map(String) } });
   const t = await stack.tenant({
-    agents: { planner: { reply: ({ turn }) => report(turn === 0 ? 1001 : 1000) }, each: { reply: () => never } },
+    agents: { planner: { reply: ({ prompt }) => report(Number(prompt)) }, each: { reply: () => never } },
     flows: {
       f: {
         nodes: {
@@ -92,8 +101,8 @@ test('a fan-out may have 1,000 items', async () => {
       },
     },
   });
-  await t.start({ flow: 'f', input: 'go' });
-  expect((await t.seen('planner').nth(2)).results[0].error.message).toMatch(/1,?000/);
+  expect((await t.client.run({ flow: 'f', input: '1001' })).error?.code).toBe('too_many_items');
+  await t.start({ flow: 'f', input: '1000' });
   expect((await t.seen('each').nth(1)).prompt).toMatch(/ of 1000$/);
 });
 

@@ -1,4 +1,5 @@
-import SwaggerParser from '@apidevtools/swagger-parser';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { call } from '#models/stand-in';
@@ -16,7 +17,7 @@ describe('the API description', () => {
 
   beforeAll(async () => {
     document = (await send(stack.url, 'GET /openapi.json')).json;
-    operations = operationsOf(await SwaggerParser.dereference(structuredClone(document), { dereference: { circular: 'ignore' } }));
+    operations = operationsOf(document);
   });
 
   function faultsOf(schema, value) {
@@ -25,21 +26,32 @@ describe('the API description', () => {
   }
 
   test('is valid OpenAPI, with names that a generator can use', async () => {
-    await SwaggerParser.validate(structuredClone(document));
+    // In a process of its own, since Jest cannot load this package before Node 24.
+    const validate = "require('@apidevtools/swagger-parser').validate(JSON.parse(fs.readFileSync(0)))";
+    const validation = promisify(execFile)(process.execPath, ['-e', validate]);
+    validation.child.stdin!.end(JSON.stringify(document));
+    await validation;
     const ids = Object.values(operations).map(({ operationId }) => operationId);
     expect(new Set(ids).size).toBe(ids.length);
-    expect([...ids, ...Object.keys(document.components.schemas)].filter((name) => !/^[A-Za-z]+$/.test(name))).toEqual([]);
+    expect([...ids, ...Object.keys(document.components.schemas)].filter((name) => !/^[A-Za-z]+$/.test(name))).toEqual(
+      [],
+    );
   });
 
   test('says of every route what it does, and what it gives', () => {
     const isVague = ({ summary, responses }) =>
-      !summary || Object.entries<any>(responses).some(([status, { content }]) => !content && !/204|3\d\d|202/.test(status));
+      !summary ||
+      Object.entries<any>(responses).some(
+        ([status, { content, $ref }]) => !content && !$ref && !/204|3\d\d|202/.test(status),
+      );
     expect(Object.keys(operations).filter((route) => isVague(operations[route]))).toEqual([]);
   });
 
   test('fits what the gateway takes and gives', async () => {
     const t = await stack.tenant({
-      agents: { it: { tools: ['AskUser'], reply: ({ turn }) => (turn ? 'done' : call('AskUser', { question: 'Well?' })) } },
+      agents: {
+        it: { tools: ['AskUser'], reply: ({ turn }) => (turn ? 'done' : call('AskUser', { question: 'Well?' })) },
+      },
       teams: { it: { lead: 'it' } },
       flows: { it: { nodes: { only: { agent: 'it', input: '$task', onComplete: '$return' } } } },
       skills: { it: { description: 'x', body: 'y' } },
@@ -50,10 +62,15 @@ describe('the API description', () => {
       const filled = route.replace(/{(\w+)}/g, (_, name) => ids[name === 'id' ? route.split('/')[2]! : name]!);
       const key = /operator/.test(description) ? OPERATOR_KEY : t.key;
       const { status, json, headers } = await send(stack.url, filled + query, { key, body });
-      const schema = responses[status]?.content?.[headers.get('content-type')?.split(';')[0] ?? '']?.schema;
+      const described = document.components.responses[responses[status]?.$ref?.split('/').at(-1)] ?? responses[status];
+      const schema = described?.content?.[headers.get('content-type')?.split(';')[0] ?? '']?.schema;
       expect([route, status, status in responses]).toEqual([route, status, true]);
       if (json) expect([route, faultsOf(schema, json)]).toEqual([route, []]);
-      if (body) expect([route, faultsOf(requestBody.content['application/json'].schema, body).length > 0]).toEqual([route, status === 400]);
+      if (body)
+        expect([route, faultsOf(requestBody.content['application/json'].schema, body).length > 0]).toEqual([
+          route,
+          status === 400,
+        ]);
       return { status, json };
     };
 
@@ -89,7 +106,11 @@ describe('CORS', () => {
   test('lets a listed origin ask first without a key, and no other', async () => {
     const preflight = (origin) =>
       send(stack.url, 'OPTIONS /v1/agents/a', {
-        headers: { origin, 'access-control-request-method': 'PUT', 'access-control-request-headers': 'authorization,if-match' },
+        headers: {
+          origin,
+          'access-control-request-method': 'PUT',
+          'access-control-request-headers': 'authorization,if-match',
+        },
       });
     const reply = await preflight(ORIGIN);
     expect([reply.status, allowed(reply)]).toEqual([204, ORIGIN]);
@@ -104,7 +125,8 @@ describe('CORS', () => {
     const { id } = await t.run({ agent: 'a', input: 'go' });
     const headers = { origin: ORIGIN };
     for (const path of ['/v1/me', '/v1/nothing', `/v1/runs/${id}/events`]) {
-      for (const key of [t.key, undefined]) expect(allowed(await send(stack.url, `GET ${path}`, { key, headers }))).toBe(ORIGIN);
+      for (const key of [t.key, undefined])
+        expect(allowed(await send(stack.url, `GET ${path}`, { key, headers }))).toBe(ORIGIN);
     }
   });
 });

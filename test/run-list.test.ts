@@ -28,7 +28,11 @@ describe('with runs in every state', () => {
     const agents = { Über: agent, plain: agent };
     const [first, second] = [await stack.tenant({ agents }), await stack.tenant({ agents })];
     [t, bob] = [first, await first.as('bob')];
-    const starters = [[t, t.client], [t, bob], [second, await second.as('bob')]] as const;
+    const starters = [
+      [t, t.client],
+      [t, bob],
+      [second, await second.as('bob')],
+    ] as const;
     for (const [tenant, client] of starters) {
       for (const name of Object.keys(agents)) {
         for (const status of STATUSES) {
@@ -52,26 +56,37 @@ describe('with runs in every state', () => {
       .sort((a, b) => scoreOf(b) - scoreOf(a) || (a.id < b.id ? 1 : -1));
   }
 
-  test.each(['age', 'tokens'] as const)('every mix of filters gives just its runs, by %s, across pages', async (sort) => {
-    const choices = { tenant: [t.id], user: ['bob'], target: ['u\u0308BER'], status: STATUSES, idleFor: [0] };
-    let queries: RunQuery[] = [{ sort, limit: 4 }];
-    for (const [field, values] of Object.entries(choices)) {
-      queries = queries.flatMap((query) => [query, ...values.map((value) => ({ ...query, [field]: value }))]);
-    }
-    for (const query of queries) {
-      expect([query, idsOf(await stack.operator.runs.list(query).all())]).toEqual([query, idsOf(expected(query))]);
-    }
-  });
+  test.each(['age', 'tokens'] as const)(
+    'every mix of filters gives just its runs, by %s, across pages',
+    async (sort) => {
+      const choices = { tenant: [t.id], user: ['bob'], target: ['u\u0308BER'], status: STATUSES, idleFor: [0] };
+      let queries: RunQuery[] = [{ sort, limit: 4 }];
+      for (const [field, values] of Object.entries(choices)) {
+        queries = queries.flatMap((query) => [query, ...values.map((value) => ({ ...query, [field]: value }))]);
+      }
+      for (const query of queries) {
+        expect([query, idsOf(await stack.operator.runs.list(query).all())]).toEqual([query, idsOf(expected(query))]);
+      }
+    },
+  );
 
   test('a user sees their own and an admin their tenant, whatever the filters say', async () => {
     expect(await bob.runs.list().all()).toEqual(expected({ tenant: t.id, user: 'bob' }));
     expect(await t.client.runs.list().all()).toEqual(expected({ tenant: t.id }));
     expect(await bob.runs.list({ user: 'ada' }).all()).toEqual([]);
-    for (const client of [bob, t.client]) expect(await client.runs.list({ tenant: runs.at(-1)!.tenant }).all()).toEqual([]);
+    for (const client of [bob, t.client])
+      expect(await client.runs.list({ tenant: runs.at(-1)!.tenant }).all()).toEqual([]);
   });
 
   test('a bad filter is refused, not ignored', async () => {
-    const queries = [{ status: 'done' }, { sort: 'cost' }, { idleFor: -1 }, { limit: 1001 }, { cursor: 'x' }, { agent: 'a' }];
+    const queries = [
+      { status: 'done' },
+      { sort: 'cost' },
+      { idleFor: -1 },
+      { limit: 1001 },
+      { cursor: 'x' },
+      { agent: 'a' },
+    ];
     for (const query of queries) expect(await refusal(bob.runs.list(query as any).page())).toBe('400 invalid_request');
   });
 });
@@ -106,14 +121,25 @@ test('a cursor neither repeats nor skips a run while others start and end', asyn
 test('requests are listed once for each who may answer them, until they are answered', async () => {
   const approvers = ['role:finance', 'user:fay'];
   const t = await stack.tenant({
-    agents: { a: { tools: ['AskUser', 'pay'], approve: ['pay'], approvers, reply: ({ turn }) => (turn ? 'done' : [ask, call('pay')]) } },
+    agents: {
+      a: {
+        tools: ['AskUser', 'pay'],
+        approve: ['pay'],
+        approvers,
+        reply: ({ turn }) => (turn ? 'done' : [ask, call('pay')]),
+      },
+    },
   });
   const [bob, fay, flo] = [await t.as('bob'), await t.as('fay', ['finance']), await t.as('flo', ['finance'])];
   const stranger = await (await stack.tenant()).as('fay', ['finance']);
   const runs = await Promise.all(range(3).map(() => bob.run({ agent: 'a', input: 'go' })));
   const waitingFor = (client: BatonClient) => client.runs.requests({ limit: 2 }).all();
 
-  for (const [client, type] of [[bob, 'question'], [fay, 'approval'], [flo, 'approval']] as const) {
+  for (const [client, type] of [
+    [bob, 'question'],
+    [fay, 'approval'],
+    [flo, 'approval'],
+  ] as const) {
     const theirs = runs.flatMap(({ requests }) => requests).filter((request) => request.type === type);
     const listed = await waitingFor(client);
     expect(listed).toHaveLength(3);

@@ -22,7 +22,8 @@ test('conversations, members and persistent workers are listed and filtered, and
   const flow = await t.run({ flow: 'f', input: 'go' });
   const bob = await t.as('bob');
   await t.run({ agent: 'aide', input: 'go' }, bob);
-  const agents = async (query, client = t.client) => (await client.sessions.list(query).all()).map(({ agent }) => agent);
+  const agents = async (query, client = t.client) =>
+    (await client.sessions.list(query).all()).map(({ agent }) => agent);
 
   const own = { tenant: t.id, user: 'ada', state: 'idle', unread: 0 };
   expect(await t.client.sessions.list({ limit: 1 }).all()).toMatchObject([
@@ -30,7 +31,9 @@ test('conversations, members and persistent workers are listed and filtered, and
     { ...own, kind: 'worker', agent: 'aide', address: heard(run).results[0].address },
     { ...own, id: run.session, kind: 'conversation', agent: 'Boss', mode: 'release' },
   ]);
-  expect(await t.client.sessions.list({ agent: 'BOSS', limit: 1 }).page()).toMatchObject({ items: [{ id: run.session }] });
+  expect(await t.client.sessions.list({ agent: 'BOSS', limit: 1 }).page()).toMatchObject({
+    items: [{ id: run.session }],
+  });
   for (const query of [{ kind: 'member' }, { team: 'crew' }, { mode: 'debug' }, { space: 'north' }]) {
     expect(await agents(query)).toEqual(['lead']);
   }
@@ -42,7 +45,9 @@ test('conversations, members and persistent workers are listed and filtered, and
 
 test('the transcript is what the model saw, wherever a page begins', async () => {
   const calls = range(3).map((n) => call('lookup', { n }));
-  const t = await stack.tenant({ agents: { a: { tools: ['lookup'], reply: ({ turn }) => (turn < 2 ? calls : 'done') } } });
+  const t = await stack.tenant({
+    agents: { a: { tools: ['lookup'], reply: ({ turn }) => (turn < 2 ? calls : 'done') } },
+  });
   const { session } = await t.run({ agent: 'a', input: 'half \ud83d an emoji, "quotes" and []' });
   const whole = await t.client.sessions.messages(session).all();
   const sent = [...t.seen('a').items.at(-1)!.body.messages.slice(2), { role: 'assistant', content: 'done' }];
@@ -64,7 +69,8 @@ test('mail shows as waiting, read or withdrawn, and only what waits can be taken
   const [read, waiting] = await sessions.mail(session).all();
   expect(waiting).toMatchObject({ run: dropped.id, from: 'user:ada', delivery: 'queue', sentAt: dropped.createdAt });
   await sessions.withdrawMail(session, waiting!.id);
-  for (const id of [read!.id, waiting!.id, 'x']) expect(await refusal(sessions.withdrawMail(session, id))).toBe('404 not_found');
+  for (const id of [read!.id, waiting!.id, 'x'])
+    expect(await refusal(sessions.withdrawMail(session, id))).toBe('404 not_found');
   expect((await t.wait(dropped)).status).toBe('cancelled');
   const all = ['hold: read', 'dropped: withdrawn', 'kept: waiting'];
   expect(states(await sessions.mail(session, { limit: 1 }).all())).toEqual(all);
@@ -81,7 +87,9 @@ test.each([
   ['deleted with its session', 'recipient_gone'],
 ])('an agent hears of a mail that is %s', async (how, code) => {
   const t = await stack.tenant({
-    agents: { a: { tools: ['Mail'], reply: callThenTell(call('Mail', { address: 'crew', message: 'x', delivery: 'queue' })) } },
+    agents: {
+      a: { tools: ['Mail'], reply: callThenTell(call('Mail', { address: 'crew', message: 'x', delivery: 'queue' })) },
+    },
     teams: { crew: { agents: { lead: holdsOn } } },
   });
   const { session } = await t.start({ to: 'crew', input: 'hold' });
@@ -164,14 +172,23 @@ describe("a shared team's member", () => {
     expect(await refusal(fay.sessions.withdrawMail(session, waiting!.id))).toBe('404 not_found');
     await fay.sessions.cancel(session);
     expect((await fay.runs.get(fays.id)).status).toBe('cancelled');
-    expect(states(await t.client.sessions.mail(session).all())).toEqual(['hold: read', 'of Bob: waiting', 'of Fay: withdrawn']);
+    expect(states(await t.client.sessions.mail(session).all())).toEqual([
+      'hold: read',
+      'of Bob: waiting',
+      'of Fay: withdrawn',
+    ]);
     await t.client.sessions.cancel(session);
     expect((await bob.runs.get(bobs.id)).status).toBe('cancelled');
   });
 });
 
 describe('team memory', () => {
-  const remembering = { reply: callThenTell(call('Memory', { action: 'read', key: 'a/b ü' }), call('Memory', { action: 'write', key: 'seen', value: '[]' })) };
+  const remembering = {
+    reply: callThenTell(
+      call('Memory', { action: 'read', key: 'a/b ü' }),
+      call('Memory', { action: 'write', key: 'seen', value: '[]' }),
+    ),
+  };
 
   test('is the one that the members use, in each space, mode and user', async () => {
     const t = await stack.tenant({ teams: { Crew: { agents: { lead: remembering } } } });
@@ -179,10 +196,17 @@ describe('team memory', () => {
     await bob.memory.write('crew', 'a/b ü', 'north of Bob', { space: 'north' });
     const { results } = heard(await t.run({ to: 'crew', input: 'go', space: 'north' }, bob));
     expect(results[0].value).toBe('north of Bob');
-    const entries = [{ key: 'a/b ü', value: 'north of Bob' }, { key: 'seen', value: '[]' }];
+    const entries = [
+      { key: 'a/b ü', value: 'north of Bob' },
+      { key: 'seen', value: '[]' },
+    ];
     expect(await bob.memory.list('CREW', { space: 'north', limit: 1 }).all()).toEqual(entries);
     expect(await t.client.memory.list('crew', { space: 'north', user: 'bob' }).all()).toEqual(entries);
-    for (const query of [{ space: 'north' }, { user: 'bob' }, { user: 'bob', space: 'north', mode: 'debug' as const }]) {
+    for (const query of [
+      { space: 'north' },
+      { user: 'bob' },
+      { user: 'bob', space: 'north', mode: 'debug' as const },
+    ]) {
       expect(await t.client.memory.list('crew', query).all()).toEqual([]);
     }
     expect(await bob.memory.read('crew', 'seen', { space: 'north' })).toEqual(entries[1]);

@@ -33,7 +33,12 @@ test('the list has every tenant once, newest first, in pages', async () => {
   const made = await Promise.all(range(40).map((n) => stack.operator.tenants.put(`listed ${n}`, {})));
   const listed = (await stack.operator.tenants.list({ limit: 7 }).all()).filter(({ id }) => id.startsWith('listed'));
   expect(listed.map(({ id }) => id).sort()).toEqual(made.map(({ id }) => id).sort());
-  expect(listed.map(({ createdAt }) => createdAt)).toEqual(made.map(({ createdAt }) => createdAt).sort().reverse());
+  expect(listed.map(({ createdAt }) => createdAt)).toEqual(
+    made
+      .map(({ createdAt }) => createdAt)
+      .sort()
+      .reverse(),
+  );
 });
 
 test('a pause refuses new runs and holds open ones, which go on when it ends', async () => {
@@ -44,7 +49,10 @@ test('a pause refuses new runs and holds open ones, which go on when it ends', a
   await t.seen('a').nth(1);
   expect((await stack.operator.tenants.put(t.id, { paused: true })).openRuns).toBe(1);
   paused.open();
-  await eventually(() => t.client.runs.tree(run.id), ([root]) => root?.waitingFor?.on === 'tenant');
+  await eventually(
+    () => t.client.runs.tree(run.id),
+    ([root]) => root?.waitingFor?.on === 'tenant',
+  );
   expect(await refusal(t.start(go))).toBe('403 tenant_paused');
   expect(t.seen('a').count).toBe(1);
   await stack.operator.tenants.put(t.id, { paused: false });
@@ -54,8 +62,15 @@ test('a pause refuses new runs and holds open ones, which go on when it ends', a
 test('maxBudget caps the default budget and a larger one, and leaves a smaller one', async () => {
   const t = await stack.tenant({ agents: { a: endless } });
   await stack.operator.tenants.put(t.id, { maxBudget: { turns: 3 } });
-  for (const [budget, turns] of [[undefined, 3], [{ turns: 100 }, 3], [{ turns: 2 }, 2]] as const) {
-    expect(await t.client.run({ ...go, budget })).toMatchObject({ error: { code: 'budget_exceeded' }, usage: { turns } });
+  for (const [budget, turns] of [
+    [undefined, 3],
+    [{ turns: 100 }, 3],
+    [{ turns: 2 }, 2],
+  ] as const) {
+    expect(await t.client.run({ ...go, budget })).toMatchObject({
+      error: { code: 'budget_exceeded' },
+      usage: { turns },
+    });
   }
 });
 
@@ -83,7 +98,10 @@ test('a model outside `models` is never called, not even as a fallback', async (
 
 test("usage adds up to the runs' own, by tenant, user, agent and model", async () => {
   const workspace = {
-    agents: { 'b: ü': {}, a: { targets: ['b: ü'], reply: callThenTell(call('delegate', { agent: 'b: ü', prompt: 'x' })) } },
+    agents: {
+      'b: ü': {},
+      a: { targets: ['b: ü'], reply: callThenTell(call('delegate', { agent: 'b: ü', prompt: 'x' })) },
+    },
   };
   const [t, other] = [await stack.tenant(workspace), await stack.tenant(workspace)];
   const [adas, bobs] = [await t.run(go), await t.run(go, await t.as('bob:1'))];
@@ -139,7 +157,8 @@ test('deleting a tenant stops its work and leaves nothing of it in Redis, and it
   await t.client.agents.setPermissions('a', ['user:ada']);
   await t.client.memory.write('crew', 'note', 'text');
   await Promise.all(range(120).map(() => t.run(go)));
-  for (const to of [{ agent: 'boss' }, { agent: 'asker' }, { to: 'commons' }]) await t.client.run({ ...to, input: 'go' });
+  for (const to of [{ agent: 'boss' }, { agent: 'asker' }, { to: 'commons' }])
+    await t.client.run({ ...to, input: 'go' });
   await t.start({ flow: 'f', input: 'go', mode: 'debug', budget: { seconds: 600 } });
   for (const delivery of ['immediate', 'queue', 'ask'] as const) await t.start({ to: 'crew', input: 'go', delivery });
   await t.seen('stuck').nth(3);
@@ -148,7 +167,10 @@ test('deleting a tenant stops its work and leaves nothing of it in Redis, and it
   expect(await stored()).toEqual(before);
   const { shard } = tenantKeys(t.id);
   expect(shard).not.toBe(tenantKeys('tenant-1').shard);
-  await eventually(() => own.redis.zrange(`baton:{${shard}}:due`, '0', '-1'), (due) => due.length === 0);
+  await eventually(
+    () => own.redis.zrange(`baton:{${shard}}:due`, '0', '-1'),
+    (due) => due.length === 0,
+  );
   await Promise.all(t.seen('stuck').items.map(({ aborted }) => aborted));
   expect(await refusal(t.client.me())).toBe('401 unauthorized');
   expect(await refusal(own.operator.tenants.delete(t.id))).toBe('404 not_found');

@@ -62,7 +62,9 @@ function define(type) {
 }
 
 function schemaOf(node) {
-  const type = parser.createType(node, new Context());
+  // The parser makes a definition of every root, also of one that has no name.
+  const root = parser.createType(node, new Context());
+  const type = root.name ? root : root.getType();
   for (const child of formatter.getChildren(type)) {
     if (child instanceof DefinitionType) define(child);
   }

@@ -33,15 +33,17 @@ function unknownTarget(what: string, name: string, { mode }: Space): BatonError 
   return new BatonError('unknown_target', message, 404);
 }
 
-function checkCombination({ input, agent, session, to, flow, params, delivery }: StartRun): void {
+function checkCombination({ agent, session, to, flow, params, delivery }: StartRun): void {
   if ([agent, session, to, flow].filter((given) => given !== undefined).length !== 1) {
     throw invalid('Give exactly one of `agent`, `session`, `to` and `flow`.');
   }
   if (params && flow === undefined) throw invalid('`params` go with `flow`.');
   if (delivery === 'ask' && to === undefined) throw invalid('The delivery `ask` goes with `to`.');
-  if (to !== undefined && Buffer.byteLength(input) > LIMITS.mailBytes) {
-    throw new BatonError('too_large', 'Input for a team is a mail, which may have at most 1 MiB.', 413);
-  }
+}
+
+function checkSize(input: string, { role }: Destination['spec']): void {
+  if (role === 'conversation' || role === 'flow' || Buffer.byteLength(input) <= LIMITS.mailBytes) return;
+  throw new BatonError('too_large', 'Input for a team or a worker is a mail, which may have at most 1 MiB.', 413);
 }
 
 function newConversation(catalog: Catalog, name: string, space: Space): Omit<Destination, 'id'> {
@@ -89,6 +91,7 @@ export class Destinations {
       ? this.named(caller, body, options)
       : this.continued(caller, body, body.session));
     await this.catalogs.requireUse(caller, destination.guards);
+    checkSize(body.input, destination.spec);
     return destination;
   }
 
