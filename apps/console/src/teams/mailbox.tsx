@@ -28,7 +28,7 @@ function MailCell({ id, run, from, message }: Mail): ReactNode {
   );
 }
 
-export function Mailbox({ session: { id, agent } }: { session: Session }): ReactNode {
+export function Mailbox({ session: { id, agent }, status }: { session: Session; status?: 'waiting' }): ReactNode {
   const { sessions } = useAccount().client;
   const columns: Column<Mail>[] = [
     { header: 'Mail', cell: (mail) => <MailCell {...mail} /> },
@@ -50,14 +50,14 @@ export function Mailbox({ session: { id, agent } }: { session: Session }): React
     ),
   ];
   return (
-    <Paged queryKey={['mail', id]} listing={sessions.mail(id)} refreshMs={REFRESH_MS}>
+    <Paged queryKey={['mail', id, status]} listing={sessions.mail(id, { status })} refreshMs={REFRESH_MS}>
       {(mails) => (
         <Table
           label="Mailbox"
           columns={columns}
           rows={mails}
           keyOf={(mail) => mail.id}
-          empty={<Empty icon={MailOpen} tone="neutral" title="No mail" />}
+          empty={<Empty icon={MailOpen} tone="neutral" title={status ? 'No unread mail' : 'No mail'} />}
         />
       )}
     </Paged>

@@ -17,7 +17,7 @@ import { STATUSES, StatusBadge, StatusIcon } from '../ui/status.js';
 import { Mailbox } from './mailbox.js';
 import { listMembers } from './members.js';
 
-const VIEWS = { mailbox: 'Mailbox', transcript: 'Transcript' };
+const VIEWS = { unread: 'Unread', all: 'All mail', transcript: 'Transcript' };
 
 function Transcript({ session }: { session: Session }): ReactNode {
   return (
@@ -30,8 +30,8 @@ function Transcript({ session }: { session: Session }): ReactNode {
 }
 
 function Member({ session }: { session: Session }): ReactNode {
-  const { client } = useAccount();
-  const [view, setView] = useState<keyof typeof VIEWS>('mailbox');
+  const { client, isAdmin } = useAccount();
+  const [view, setView] = useState<keyof typeof VIEWS>(session.unread > 0 ? 'unread' : 'all');
   return (
     <div className="stack">
       <div className="row">
@@ -39,17 +39,23 @@ function Member({ session }: { session: Session }): ReactNode {
         <StatusBadge status={session.state} />
         <span className="grow">{session.run && <Link to={runPath(session.run)}>View its run</Link>}</span>
         <Segmented label="Show" options={VIEWS} value={view} onChange={setView} />
-        <ConfirmButton
-          label="Reset"
-          icon={Eraser}
-          question={`Reset ${session.agent}?`}
-          onConfirm={() => client.sessions.delete(session.id)}
-        >
-          Its transcript is deleted and its unread mail is refused. Its next mail starts it afresh. The team’s memory
-          stays.
-        </ConfirmButton>
+        {(isAdmin || session.user !== null) && (
+          <ConfirmButton
+            label="Reset"
+            icon={Eraser}
+            question={`Reset ${session.agent}?`}
+            onConfirm={() => client.sessions.delete(session.id)}
+          >
+            Its transcript is deleted and its unread mail is refused. Its next mail starts it afresh. The team’s memory
+            stays.
+          </ConfirmButton>
+        )}
       </div>
-      {view === 'mailbox' ? <Mailbox session={session} /> : <Transcript session={session} />}
+      {view === 'transcript' ? (
+        <Transcript session={session} />
+      ) : (
+        <Mailbox session={session} status={view === 'unread' ? 'waiting' : undefined} />
+      )}
     </div>
   );
 }
@@ -82,7 +88,7 @@ function Roster({ team, sessions }: { team: DraftView<'team'>; sessions: Session
         })}
       </div>
       {current ? (
-        <Member session={current} />
+        <Member key={current.id} session={current} />
       ) : (
         <div className="card">
           <Empty icon={Moon} tone="neutral" title={`${chosen} has not started`}>
