@@ -54,9 +54,12 @@ Session.touch, takeSession = worklist()
 
 -- Ends the runs that are over, wakes the sessions that have something to do, writes, and answers.
 local function respond(json)
-  for run in takeRun do Run.review(run) end
   local jobs = {}
-  for session in takeSession do jobs[#jobs + 1] = Session.review(session) end
+  repeat
+    for run in takeRun do Run.review(run) end
+    local session = takeSession()
+    jobs[#jobs + 1] = session and Session.review(session)
+  until not session
   Records.save()
   Events.save()
   if #jobs == 0 then return reply(json) end

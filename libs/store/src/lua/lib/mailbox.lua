@@ -8,10 +8,15 @@ function Mailbox.isFull(session, limit)
   return tonumber(session.unread or 0) >= limit
 end
 
+local function tally(session, work, amount)
+  add(session, 'unread', amount)
+  if work.place == 'inbox' then add(session, 'inbox:' .. work.user, amount) end
+end
+
 function Mailbox.put(session, work, place)
   add(session, 'arrivals', 1)
-  add(session, 'unread', 1)
   work.session, work.place, work.order = session.id, place, session.arrivals
+  tally(session, work, 1)
   call('ZADD', keyOf(session, ':' .. place), work.order, work.id)
   Session.touch(session)
 end
@@ -24,7 +29,7 @@ end
 -- `status` is `read` or `withdrawn`.
 function Mailbox.take(session, work, status)
   call('ZREM', keyOf(session, ':' .. work.place), work.id)
-  add(session, 'unread', -1)
+  tally(session, work, -1)
   work.place = nil
   if work.mail and session.listed then
     call('ZADD', keyOf(session, ':mail'), work.order, Mailbox.mailJson(work, status))
@@ -38,13 +43,15 @@ local function mayRead(session, id)
   return session.user or not session.lead or Records.get(id).user == Records.get(session.lead).user
 end
 
--- The id of something that the session would read now, if there is any.
+-- Whether there is something that the session would read now.
+function Mailbox.hasInput(session)
+  if not session.unread or not session.lead then return session.unread ~= nil end
+  return session['inbox:' .. Records.get(session.lead).user] ~= nil
+end
+
+-- The id of what a session without a task will read first.
 function Mailbox.first(session)
-  if not session.unread then return nil end
-  for _, id in ipairs(call('ZRANGE', keyOf(session, ':inbox'), 0, session.user and 0 or -1)) do
-    if mayRead(session, id) then return id end
-  end
-  return not session.lead and call('ZRANGE', keyOf(session, ':queue'), 0, 0)[1] or nil
+  return call('ZRANGE', keyOf(session, ':inbox'), 0, 0)[1] or call('ZRANGE', keyOf(session, ':queue'), 0, 0)[1]
 end
 
 local function entryOf(work)
@@ -72,9 +79,9 @@ end
 -- Moves what was held back, and then what has arrived, to the transcript.
 function Mailbox.read(session)
   Task.restoreHeldBack(session)
-  if not session.unread then return end
+  if not Mailbox.hasInput(session) then return end
   local ids = call('ZRANGE', keyOf(session, ':inbox'), 0, -1)
-  if #ids == 0 and not session.lead then ids = call('ZRANGE', keyOf(session, ':queue'), 0, 0) end
+  if #ids == 0 then ids = call('ZRANGE', keyOf(session, ':queue'), 0, 0) end
   local entries, bytes = {}, 0
   for _, id in ipairs(ids) do
     if bytes > READ_BYTES_PER_TURN then break end
@@ -83,9 +90,8 @@ function Mailbox.read(session)
       bytes = bytes + #entries[#entries]
     end
   end
-  if #entries == 0 then return end
   Session.append(session, entries)
-  session.again = 1
+  session.again, session.answer = 1, nil
 end
 
 function Mailbox.unread(session)

@@ -95,7 +95,7 @@ end
 
 local function hasWorkToDo(session)
   if session.pending then return session.nudged ~= nil end
-  return session.again ~= nil or Mailbox.first(session) ~= nil
+  return session.again ~= nil or Mailbox.hasInput(session)
 end
 
 -- Puts the session into the state that its contents call for. Gives the job that is now owed, if any.
@@ -108,6 +108,8 @@ function Session.review(session)
     schedule('turn', session.id, NOW + JOB_GRACE_MS)
     return Session.jobJson(session)
   end
+  -- What kept the task open has been withdrawn.
+  if session.answer and not session.owns then return Task.finish(session, cjson.decode(session.answer)) end
   if not session.lead and not session.lasting then return discard(session) end
   if state ~= 'parked' then unschedule('turn', session.id) end
   session.state, session.wake = session.lead and 'parked' or 'idle', nil

@@ -99,7 +99,7 @@ function Task.close(session)
   for _, work in ipairs(inputs) do work.place = nil end
   session.complete = session.length
   session.lead, session.catalog, session.opened, session.again, session.charged = nil, nil, nil, nil, nil
-  session.attempt, session.deaths, session.ending, session.nudged = nil, nil, nil, nil
+  session.attempt, session.deaths, session.ending, session.nudged, session.answer = nil, nil, nil, nil, nil
   return inputs
 end
 
@@ -117,7 +117,9 @@ end
 function Task.answer(session, outcome)
   if session.later then
     session.again = 1
-  elseif not session.owns and not Mailbox.first(session) then
+  elseif session.owns or Mailbox.hasInput(session) then
+    session.answer = cjson.encode(outcome)
+  else
     Task.finish(session, outcome)
   end
 end

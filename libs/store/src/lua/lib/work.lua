@@ -70,7 +70,7 @@ end
 local function notify(sender, work, result)
   local run = Records.get(work.run)
   if not Run.isOpen(run) then run = Task.survivingRun(sender) end
-  if not run then return end
+  if not run or run.user ~= work.user then return end
   local notice = Work.open({
     id = work.id .. '~',
     kind = 'result',
@@ -109,12 +109,24 @@ function Work.settle(work, outcome)
   if work.reply then route(work, outcome, result) end
 end
 
+-- An unread Result outlives its run if the task that waits for it does.
+local function bequeath(notice, session)
+  local run = Records.get(notice.run)
+  local heir = not Run.isOpen(run) and Task.survivingRun(session)
+  if not heir or heir.user ~= notice.user then return false end
+  call('SREM', keyOf(run, ':open'), notice.id)
+  call('SADD', keyOf(heir, ':open'), notice.id)
+  notice.run, notice.parent = heir.id, nil
+  return true
+end
+
 -- Closes work wherever it is. A task that has no other open run stops with it.
 function Work.abandon(work, outcome)
   local session = work.place and Records.get(work.session)
   if work.place == 'inputs' then
     if not Task.leave(session, work) then return Task.finish(session, outcome) end
   elseif work.place then
+    if work.kind == 'result' and bequeath(work, session) then return end
     Mailbox.take(session, work, 'withdrawn')
   end
   Work.settle(work, outcome)
