@@ -51,13 +51,17 @@ describe('drafts', () => {
       status: 400,
       extra: { errors: [{ path: 'description' }, { path: 'root' }] },
     });
-    for (const body of [undefined, null, [], 'text', { description: 'd', targets: ['nobody'] }]) {
+    for (const body of [undefined, null, [], 'text', { description: 'd', targets: 'nobody' }]) {
       expect(await refusal(client.agents.put('a', body as any))).toBe('400 invalid_definition');
     }
     expect(await refusal(client.agents.put('a/b', { description: 'd' }))).toBe('400 invalid_definition');
     expect(await client.agents.get('a')).toEqual(before);
-    const { warnings } = await client.agents.put('a', { description: 'd', tools: ['lookup', 'Bash'] });
-    expect(warnings).toEqual(['tools: no one offers the tool "Bash".']);
+    const { warnings } = await client.agents.put('a', {
+      description: 'd',
+      tools: ['lookup', 'Bash'],
+      targets: ['later'],
+    });
+    expect(warnings).toEqual(['targets: there is no agent or flow "later".', 'tools: no one offers the tool "Bash".']);
   });
 
   test('of editors who read the same draft, only one saves', async () => {

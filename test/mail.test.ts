@@ -118,7 +118,7 @@ describe('delivery', () => {
       teams: {
         crew: {
           agents: {
-            lead: { reply: ({ inbox }) => (inbox[0]!.message === 'b' ? httpError(400) : `did ${texts(inbox)}`) },
+            lead: { reply: ({ inbox }) => (inbox.at(-1)!.message === 'b' ? httpError(400) : `did ${texts(inbox)}`) },
           },
         },
       },

@@ -13,8 +13,12 @@ export interface Offered {
   mcpServers?: string[];
 }
 
-/** `agent` is set when the finding is about one of the definition's own agents. */
-export type ReferenceFinding = Finding & { agent?: string };
+export interface ReferenceFinding extends Finding {
+  /** Set when the finding is about one of the definition's own agents. */
+  agent?: string;
+  /** What is missing is only not offered to the model, so the definition can run without it. */
+  dispensable?: boolean;
+}
 
 /** A suggestion costs a pass over the known names, so a definition gets only a few, and none from a large catalog. */
 const MOST_SUGGESTIONS = 20;
@@ -56,17 +60,17 @@ function* checkTeam(team: Definition<'team'>, { catalog, suggest }: Scope): Iter
   }
 }
 
-function* checkAgent(agent: AgentDocument, scope: Scope, owner?: AgentRef['owner']): Iterable<Finding> {
+function* checkAgent(agent: AgentDocument, scope: Scope, owner?: AgentRef['owner']): Iterable<ReferenceFinding> {
   const { catalog, offered, suggest } = scope;
   for (const entry of agent.targets ?? []) {
     const message = targetProblem(entry, scope, owner);
-    if (message) yield { path: 'targets', message };
+    if (message) yield { path: 'targets', message, dispensable: !catalog.target(entry, owner) };
   }
   for (const kind of ['flow', 'skill'] as const) {
     for (const name of namesIn(agent[`${kind}s`])) {
       if (name === '*' || catalog.get(kind, name)) continue;
       const message = `there is no ${kind} "${name}".${suggest(name, () => candidates(catalog, kind))}`;
-      yield { path: `${kind}s`, message };
+      yield { path: `${kind}s`, message, dispensable: true };
     }
   }
   const tools = offered.tools && [...BUILT_IN_TOOLS, ...offered.tools];

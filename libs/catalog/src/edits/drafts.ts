@@ -76,13 +76,18 @@ export function draftsWith({ drafts }: CatalogState, changes: ReadonlyMap<string
   return new Catalog([...new Map([...drafts.entries, ...changes]).values()].filter((entry) => entry !== null));
 }
 
-/** A fault that the draft already had, because what it names was deleted, does not block other edits to it. */
+/**
+ * A fault that the draft already had, because what it names was deleted, does not block other edits to it. Nor does a
+ * target, flow or skill that is still to be made: drafts are saved one at a time, and may name each other.
+ */
 export function checkNewReferences(state: CatalogState, entry: Entry, after: Catalog, offered?: Offered): Finding[] {
   const old = state.drafts.entries.get(definitionKey(entry));
   const check = (definition: Entry, catalog: Catalog): Finding[] =>
-    checkReferences(definition, catalog, offered).map(({ agent, ...finding }) =>
-      agent === undefined ? finding : { ...finding, path: `agents.${agent}.${finding.path}` },
-    );
+    checkReferences(definition, catalog, offered).map(({ agent, dispensable, ...finding }) => ({
+      ...finding,
+      ...(agent !== undefined && { path: `agents.${agent}.${finding.path}` }),
+      ...(dispensable && { warning: true }),
+    }));
   const findings = check(entry, after);
   const known = new Set(old && findings.length > 0 ? check(old, state.drafts.catalog).map(formatFinding) : []);
   return findings.map((finding) => (known.has(formatFinding(finding)) ? { ...finding, warning: true } : finding));

@@ -55,7 +55,7 @@ export function loadWorkspace(directory: string, offered?: Offered): Workspace {
     broken.get(file)!.push(path);
   }
   for (const { entry, source } of all) {
-    for (const { agent, ...finding } of checkReferences(entry, catalog, offered)) {
+    for (const { agent, dispensable, ...finding } of checkReferences(entry, catalog, offered)) {
       const { file } = agent === undefined ? source : source.agents.get(agent)!;
       // What follows from a field that is already reported would only mislead.
       if (broken.get(file)?.some((path) => overlap(path, finding.path))) continue;
