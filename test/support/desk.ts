@@ -81,7 +81,8 @@ export class Desk {
 
   launch(command: string, args: string[], variables?: Variables): Launched {
     const env = { ...this.variables, ...variables };
-    const launched = new Launched(spawn(command, args, { cwd: this.folder, env, detached: true }));
+    // A shell gets a process group of its own, so that what it starts can be ended with it.
+    const launched = new Launched(spawn(command, args, { cwd: this.folder, env, detached: command === 'sh' }));
     this.launched.push(launched);
     return launched;
   }
@@ -105,7 +106,8 @@ export class Desk {
 
   async clear(): Promise<void> {
     for (const { child } of this.launched) {
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+      if (!child.pid || child.exitCode !== null || child.signalCode !== null) continue;
+      process.kill(child.spawnfile === 'sh' ? -child.pid : child.pid, 'SIGKILL');
     }
     await Promise.all(this.launched.map(({ ended }) => ended));
     rmSync(this.base, { recursive: true, force: true, maxRetries: 5 });

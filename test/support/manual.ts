@@ -2,8 +2,13 @@ import { readFileSync } from 'node:fs';
 
 export const page = (name: string) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
 
-/** The files that a page shows: each is a code block under a line with its path. */
+/** `file` is the path that stands alone on the line above the block, if one does. */
+export function codeBlocksOf(name: string): { file?: string; language: string; code: string }[] {
+  const blocks = page(name).matchAll(/(?:^`(\S+)`\n\n)?^```(\w+)\n([^]*?)^```/gm);
+  return [...blocks].map(([, file, language, code]) => ({ file, language, code }));
+}
+
+/** The files that a page shows. */
 export function filesOfPage(name: string): Record<string, string> {
-  const blocks = [...page(name).matchAll(/^`(\S+)`\n\n```\w+\n([^]*?)^```/gm)];
-  return Object.fromEntries(blocks.map(([, path, text]) => [path, text]));
+  return Object.fromEntries(codeBlocksOf(name).flatMap(({ file, code }) => (file ? [[file, code]] : [])));
 }
