@@ -46,7 +46,9 @@ end
 local function streamByTokens(wide, index, class)
   if class ~= 'open' and class ~= 'waiting' then return streamOf(index .. ':tokens', args.after) end
   local ranking = wide .. ':open:tokens'
-  if index == wide .. ':open' or call('ZCARD', index) > EFFORT then return streamOf(ranking, args.after) end
+  local size = call('ZCARD', index)
+  local looksForOnePage = args.count * call('ZCARD', ranking) / size
+  if size > math.min(looksForOnePage, EFFORT) then return streamOf(ranking, args.after) end
   return rankedHere(index, ranking)
 end
 
