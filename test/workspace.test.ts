@@ -1,34 +1,17 @@
-import { execFile } from 'node:child_process';
 import { describe, expect, test } from '@jest/globals';
 import { SCHEMA_FILES } from '#catalog/json-schema';
 import { fieldsOf } from '#catalog/validation/field';
 import { changeFiles, filesIn, folderWith } from './support/folders.js';
 import { range } from './support/signals.js';
-import { filesOfPage, page } from './support/manual.js';
-import { BIN } from './support/stack.js';
+import { expectShownOutput, page, shell as runShell } from './support/manual.js';
 import { useStack } from './support/use-stack.js';
 
 const stack = useStack();
-/** Gives stdout and stderr as one text. */
-function shell(script: string, cwd: string, key: string): Promise<{ status: unknown; said: string }> {
-  const env = { PATH: process.env.PATH, NODE: process.execPath, BIN, BATON_URL: stack.url, BATON_KEY: key };
-  const whole = `exec 2>&1\nbaton() { "$NODE" "$BIN" "$@"; }\n${script}`;
-  return new Promise((resolve) =>
-    execFile('sh', ['-c', whole], { cwd, env }, (error, said) => resolve({ status: error?.code ?? 0, said })),
-  );
-}
+const shell = (script: string, cwd: string, key: string) => runShell(script, cwd, stack.url, key);
 
 describe('the manual', () => {
   test.each(['workspace.md', 'releases.md'])('%s shows what its commands print', async (name) => {
-    const blocks = (pattern: RegExp) => [...page(name).matchAll(pattern)];
-    const helpers = blocks(/^```sh\n([^]*?)^```/gm).map(([, script]) => script);
-    const commands = blocks(/^\$ (.*)\n([^]*?)(?=^\$ |^```)/gm);
-    const [folder, { key }] = [folderWith(filesOfPage(name)), await stack.tenant()];
-    expect(commands.length).toBeGreaterThan(4);
-    for (const [, command, output] of commands) {
-      const shown = output!.replace(/[.*+?^${}()|[\]\\]/g, '\\$&').replaceAll('…', '.*');
-      expect((await shell(`${helpers.join('')}${command}`, folder, key)).said).toMatch(new RegExp(`^${shown}$`));
-    }
+    await expectShownOutput(name, stack.url, (await stack.tenant()).key);
   });
 
   test('names every field', () => {

@@ -71,4 +71,7 @@ export const ROUTE_EXPECTATIONS: Record<string, Expectation> = {
   'GET /v1/tenants/{id}': 'operator',
   'PUT /v1/tenants/{id}': ['operator', { paused: true }],
   'DELETE /v1/tenants/{id}': 'operator',
+  'GET /v1/queues': 'operator',
+  'POST /v1/queues/link': 'operator',
+  'GET /metrics': 'operator',
 };
