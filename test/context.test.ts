@@ -68,12 +68,15 @@ test('a member works through many windows, and learns their size once', async ()
 test('a flood of mail that is several windows long is read whole, once and in order', async () => {
   const flooded = gate();
   const read: string[] = [];
-  const mails = range(40).map((index) => `${index} ${words(600)}`);
+  const mails = range(300).map((index) => `${index} ${words(50)}`);
   const reply = small(({ inbox, last }) => {
     read.push(...inbox.map(({ message }) => message));
     return last === 'Wait' ? call('lookup') : 'Noted';
   });
-  const send = callThenTell(...mails.map((message) => call('Mail', { address: 'crew', message })));
+  const send: Script = ({ turn }) => [
+    'Sending',
+    ...mails.slice(turn * 100, (turn + 1) * 100).map((message) => call('Mail', { address: 'crew', message })),
+  ];
   const t = await stack.tenant({
     agents: { boss: { tools: ['Mail'], reply: send } },
     teams: { crew: { agents: { member: { tools: ['lookup'], reply } } } },
@@ -82,7 +85,7 @@ test('a flood of mail that is several windows long is read whole, once and in or
   const busy = await t.start({ to: 'crew', input: 'Wait' });
   await t.toolCalls.nth(1);
   const flood = await t.start({ agent: 'boss', input: 'Go' });
-  await t.seen('boss').nth(2);
+  await t.seen('boss').nth(4);
   flooded.open();
   expect([(await t.wait(busy)).status, (await t.wait(flood)).status]).toEqual(['completed', 'completed']);
   expect(read).toEqual(mails);

@@ -96,6 +96,19 @@ describe('with two slots', () => {
     expect([await waitingFor(t.client), t.toolCalls.count]).toEqual([[], 0]);
   });
 
+  test('a member that was mailed asks the user of the run, and reads later mail after the answer', async () => {
+    const t = await stack.tenant({
+      agents: { boss: { tools: ['Mail'], reply: callThenTell(call('Mail', { address: 'crew', message: 'Paint' })) } },
+      teams: { crew: { agents: { painter: { ...CAREFUL, reply: callThenTell(ASK) } } } },
+    });
+    const run = await t.client.run({ agent: 'boss', input: 'Go' });
+    expect(run.requests).toMatchObject([{ type: 'question', agent: 'painter', user: 'ada' }]);
+    await t.start({ to: 'crew', input: 'Hurry' });
+    await eventually(async () => (await t.client.sessions.get(run.requests[0]!.session)).unread);
+    await t.client.runs.answer(run.requests[0]!, { answer: 'Blue' });
+    expect(await t.seen('painter').nth(2)).toMatchObject({ results: [{ answer: 'Blue' }], last: 'Hurry' });
+  });
+
   test('a hand-off can need approval too', async () => {
     const reply = callThenTell(call('delegate', { agent: 'w', prompt: 'it' }));
     const t = await stack.tenant({ agents: { w: {}, a: { targets: ['w'], approve: ['delegate'], reply } } });

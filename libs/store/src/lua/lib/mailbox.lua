@@ -3,6 +3,8 @@
 
 local MAIL_HISTORY = 1000
 local READ_BYTES_PER_TURN = 4 * 1024 * 1024
+-- What does not fit is held back again, so restoring a whole flood at every turn would take quadratic time.
+local RESTORED_PER_TURN = 200
 
 function Mailbox.isFull(session, limit)
   return tonumber(session.unread or 0) >= limit
@@ -78,8 +80,8 @@ end
 
 -- Moves what was held back, and then what has arrived, to the transcript.
 function Mailbox.read(session)
-  Task.restoreHeldBack(session)
-  if not Mailbox.hasInput(session) then return end
+  Task.restoreHeldBack(session, RESTORED_PER_TURN)
+  if session.later or not Mailbox.hasInput(session) then return end
   local ids = call('ZRANGE', keyOf(session, ':inbox'), 0, -1)
   if #ids == 0 then ids = call('ZRANGE', keyOf(session, ':queue'), 0, 0) end
   local entries, bytes = {}, 0

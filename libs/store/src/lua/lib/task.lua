@@ -69,11 +69,12 @@ function Task.holdBack(session, count)
   session.later = 1
 end
 
-function Task.restoreHeldBack(session)
+-- Gives back the first `most` of them, or all.
+function Task.restoreHeldBack(session, most)
   if not session.later then return end
-  Session.append(session, call('LRANGE', keyOf(session, ':later'), 0, -1))
-  call('DEL', keyOf(session, ':later'))
-  session.later = nil
+  local count = call('LLEN', keyOf(session, ':later'))
+  Session.append(session, call('LPOP', keyOf(session, ':later'), most or count))
+  if count <= (most or count) then session.later = nil end
 end
 
 local function stopOwnWork(session)
