@@ -6,6 +6,8 @@ import { shardPrefix } from './keys.js';
 import { scriptSource } from './scripts.js';
 
 export const COMMAND_TIMEOUT_MS = 4000;
+/** A connection that owes a reply and has been silent for this long is replaced. */
+export const SILENCE_MS = 6000;
 const HOUR_MS = 3_600_000;
 
 type ScriptCommand = (...args: string[]) => Promise<string>;
@@ -29,7 +31,7 @@ export class Store {
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,
       commandTimeout: COMMAND_TIMEOUT_MS,
-      socketTimeout: 2 * COMMAND_TIMEOUT_MS,
+      socketTimeout: SILENCE_MS,
     });
   }
 

@@ -1,6 +1,10 @@
 import type { ConnectionOptions } from 'bullmq';
 import type { JobRef, QueueName } from '#core/jobs';
 import { connect, type Connection } from '#store/connection';
+import { SILENCE_MS } from '#store/store';
+
+/** For BullMQ's scripts. A full Redis would refuse them, and then no open run could end and free its memory. */
+const SCRIPT_FLAGS = '#!lua flags=allow-oom,allow-cross-slot-keys\n';
 
 /** What a handler gets. */
 export interface JobPayload {
@@ -9,7 +13,10 @@ export interface JobPayload {
 
 /** Unlike the store's, this connection holds commands back while Redis is away: a late or double job is harmless. */
 export function connectQueues(url: string): Connection {
-  return connect(url, { maxRetriesPerRequest: null });
+  const connection = connect(url, { maxRetriesPerRequest: null, socketTimeout: SILENCE_MS });
+  const define = connection.defineCommand.bind(connection);
+  connection.defineCommand = (name, script) => define(name, { ...script, lua: SCRIPT_FLAGS + script.lua });
+  return connection;
 }
 
 /** Each queue has a hash tag of its own, so that a cluster spreads them. */
