@@ -11,15 +11,11 @@ import { CatalogReader } from '#store/catalog/catalog-reader';
 import { untilAnswered } from '#store/errors';
 import { CHANNELS, shardOfId } from '#store/keys';
 import { failed } from '#store/sessions/records';
-import { SessionStore } from '#store/sessions/session-store';
+import { type ClaimRequest, SessionStore } from '#store/sessions/session-store';
 import { Subscriber } from '#store/subscriber';
 import { Lease } from './lease.js';
+import { MOST_DEATHS, Quarantine } from './quarantine.js';
 import { observer } from './telemetry/observer.js';
-
-const MOST_DEATHS = 5;
-/** A turn that has lost this many holders runs apart from others like it, so that only the guilty one dies again. */
-const SUSPECT_DEATHS = 3;
-const SUSPECT_PAUSE_MS = 1000;
 
 /** Often enough that a cancel reaches its turn in time even if the message about it is lost. */
 export const renewalMs = (leaseMs: number): number => Math.min(leaseMs / 3, 1000);
@@ -30,7 +26,7 @@ export class Leases implements OnModuleInit {
   private readonly held = new Map<string, Lease>();
   private readonly liveRuns = new LRUCache<string, true>({ max: 10_000 });
   private readonly leaseMs: number;
-  private suspect?: Lease;
+  private readonly quarantine = new Quarantine();
 
   constructor(
     private readonly sessions: SessionStore,
@@ -60,33 +56,28 @@ export class Leases implements OnModuleInit {
     turn: (lease: Lease<Spec>) => Promise<void>,
     known?: number,
   ): Promise<void> {
-    const token = randomUUID();
+    const request = { session, token: randomUUID(), leaseMs: this.leaseMs, known };
+    await this.take(request, turn as (lease: Lease) => Promise<void>);
+  }
+
+  private async take(request: ClaimRequest, turn: (lease: Lease) => Promise<void>): Promise<void> {
+    const { session, token } = request;
     const { overdue } = this.lifetime;
-    const claim = await untilAnswered(() => this.sessions.claim(session, token, this.leaseMs, known), overdue);
+    const claim = await untilAnswered(() => this.sessions.claim(request), overdue);
     if (!claim) return;
+    if ('suspect' in claim) {
+      return this.quarantine.admit(claim.suspect, () => this.take({ ...request, admits: claim.suspect }, turn));
+    }
     const lease = new Lease(session, token, claim, this.sessions, this.catalogs);
     this.held.set(token, lease);
     if (overdue.aborted) lease.lose();
     try {
-      const mayRun = claim.deaths < SUSPECT_DEATHS || (await this.isolate(lease));
-      if (mayRun) await observer.turn(lease, () => turn(lease as Lease<Spec>));
+      await (claim.deaths < MOST_DEATHS ? observer.turn(lease, () => turn(lease)) : failAsCrashed(lease));
     } catch (error) {
       await this.giveUp(lease, error);
     } finally {
       this.held.delete(token);
-      if (this.suspect === lease) this.suspect = undefined;
     }
-  }
-
-  /** Gives true if the turn may run now. Otherwise it has ended the lease. */
-  private async isolate(lease: Lease): Promise<boolean> {
-    if (lease.claim.deaths >= MOST_DEATHS) {
-      const message = `${MOST_DEATHS} processes died on this turn, so it is not tried again.`;
-      log.error({ run: lease.claim.runId, session: lease.session }, message);
-      await lease.commit([{ type: 'finish', outcome: failed({ code: 'crashed', message }) }]);
-    } else if (this.suspect) await lease.commit([{ type: 'handBack' }, { type: 'sleep', ms: SUSPECT_PAUSE_MS }]);
-    else this.suspect = lease;
-    return this.suspect === lease;
   }
 
   private async giveUp(lease: Lease, error: unknown): Promise<void> {
@@ -127,4 +118,10 @@ export class Leases implements OnModuleInit {
       else if (states[index] === 'nudged') lease.bell.ring();
     });
   }
+}
+
+function failAsCrashed(lease: Lease): Promise<void> {
+  const message = `${MOST_DEATHS} processes died on this turn, so it is not tried again.`;
+  log.error({ run: lease.claim.runId, session: lease.session }, message);
+  return lease.commit([{ type: 'finish', outcome: failed({ code: 'crashed', message }) }]);
 }

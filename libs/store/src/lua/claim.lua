@@ -1,13 +1,25 @@
 #!lua flags=allow-oom
 -- Takes a session's lease and begins its turn: reads the mailbox, and takes a turn from the run's budget.
--- Input: {session, token, leaseMs, known}; `known` is how many transcript entries the caller already has.
+-- Input: {session, token, leaseMs, known, admits}; `known` is how many transcript entries the caller already has.
 -- Result: the session as the turn needs it, or null if there is nothing to do.
+-- A turn that has lost several holders gives {suspect: deaths} and waits, until a caller `admits` that many.
 -- Events: message, mail.read.
 -- @include lib/engine
 -- @include lib/budget
 
+local SUSPECT_DEATHS = 3
+local SUSPECT_PAUSE_MS = 1000
+
 local session = Records.get(args.session)
-if not session or not (session.state == 'ready' or session.token == args.token) then return reply() end
+if not session then return reply() end
+local deaths = tonumber(session.deaths or 0)
+local isAdmitted = deaths == args.admits
+local isFree = session.state == 'ready' or isAdmitted and session.state == 'sleeping'
+if not isFree and session.token ~= args.token then return reply() end
+if deaths >= SUSPECT_DEATHS and not isAdmitted then
+  Session.pause(session, 'sleeping', NOW + SUSPECT_PAUSE_MS)
+  return respond('{"suspect":' .. deaths .. '}')
+end
 local tenant = tenantOf(session)
 
 local function beginTurn()
@@ -38,7 +50,7 @@ return respond('{"now":' .. NOW
   .. ',"calls":"' .. Calls.states(session)
   .. '","memo":' .. (session.memo or '{}')
   .. ',"attempt":' .. (session.attempt or '{}')
-  .. ',"deaths":' .. (session.deaths or 0)
+  .. ',"deaths":' .. deaths
   .. ',"revision":' .. session.catalog
   .. ',"runId":"' .. run.id
   .. '","runSession":"' .. run.session

@@ -49,6 +49,16 @@ export interface Claim<Spec extends SessionSpec = SessionSpec> {
   pauses: Record<string, number>;
 }
 
+export interface ClaimRequest {
+  session: string;
+  token: string;
+  leaseMs: number;
+  /** The transcript comes from this index on. */
+  known?: number;
+  /** Takes a suspect turn that has lost this many holders. */
+  admits?: number;
+}
+
 export interface Commit {
   session: string;
   token: string;
@@ -68,9 +78,9 @@ export type LeaseState = 'held' | 'nudged' | 'lost';
 export class SessionStore {
   constructor(private readonly store: Store) {}
 
-  /** Null if there is nothing to do. With `known`, the transcript comes from that index on. */
-  claim(session: string, token: string, leaseMs: number, known?: number): Promise<Claim | null> {
-    return this.store.script('claim', shardOfId(session), { session, token, leaseMs, known });
+  /** Null if there is nothing to do. A turn that has lost several holders gives their number, and is not leased. */
+  claim(request: ClaimRequest): Promise<Claim | { suspect: number } | null> {
+    return this.store.script('claim', shardOfId(request.session), request);
   }
 
   commit(commit: Commit): Promise<CommitReply> {
