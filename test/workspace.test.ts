@@ -59,7 +59,7 @@ test('a workspace larger than a request becomes one release, and comes back byte
   const copy = folderWith();
   await shell('baton export', copy, t.key);
   expect(filesIn(copy)).toEqual(files);
-  expect(await stack.redis.keys('*:catalog:uploads')).toEqual([]);
+  expect(await stack.servers.keys('*:catalog:uploads')).toEqual([]);
 });
 
 test('the apply route refuses a stale plan and a broken upload', async () => {

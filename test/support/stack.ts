@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Redis } from 'ioredis';
 import { BatonClient } from '#client/index';
 import { type StandIn, startStandIn } from '#models/stand-in';
 import { Child, freePort } from './processes.js';
+import { RedisServers, TOPOLOGY, type Topology } from './redis-servers.js';
 import { TestTenant, type Workspace } from './tenant.js';
 import { startToolRelay } from './tool-relay.js';
+import { Wire } from './wire.js';
 
 export const BIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
 export const OPERATOR_KEY = 'the-operator-key-of-the-tests';
@@ -22,14 +23,17 @@ export interface StackOptions {
   settings?: object | ((modelUrl: string) => object);
   env?: NodeJS.ProcessEnv;
   redisArgs?: string[];
+  topology?: Topology;
+  /** The services reach Redis through `stack.wire`. */
+  wired?: boolean;
 }
 
 export class Stack {
   readonly children: Child[] = [];
   private readonly tenants = new Map<string, TestTenant>();
   private tools?: Awaited<ReturnType<typeof startToolRelay>>;
-  private redisPort = 0;
-  private inspector?: Redis;
+  readonly wire = new Wire();
+  servers!: RedisServers;
   folder = '';
   url = '';
   env: NodeJS.ProcessEnv = {};
@@ -39,7 +43,7 @@ export class Stack {
   constructor(private readonly options: StackOptions = {}) {}
 
   async start() {
-    const { services = ['all'], settings, env } = this.options;
+    const { services = ['all'], settings, env, redisArgs = [], topology = TOPOLOGY, wired } = this.options;
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), 'baton-test-'));
     this.model = await startStandIn((request) => {
       const [tenant = '', ...name] = request.model.split('/');
@@ -50,12 +54,19 @@ export class Stack {
     const file = { toolModules: [{ path: RELAY_TOOLS, tenants: ['*'] }], ...own };
     fs.writeFileSync(path.join(this.folder, 'baton.json'), JSON.stringify(file));
 
-    this.redisPort = await freePort();
+    this.servers = new RedisServers({
+      topology,
+      folder: this.folder,
+      args: redisArgs,
+      wire: wired ? this.wire : undefined,
+      spawn: (name, args) => this.spawn(name, process.env.REDIS_SERVER ?? 'redis-server', args, process.env),
+    });
+    await this.servers.create();
     this.url = `http://127.0.0.1:${await freePort()}`;
     this.operator = new BatonClient({ url: this.url, key: OPERATOR_KEY });
     this.env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(BATON|OPENAI)_/.test(name))),
-      REDIS_URL: `redis://127.0.0.1:${this.redisPort}`,
+      ...this.servers.env,
       BATON_ADMIN_KEY: OPERATOR_KEY,
       BATON_PORT: new URL(this.url).port,
       OPENAI_BASE_URL: this.model.url,
@@ -63,23 +74,13 @@ export class Stack {
       TEST_TOOLS_URL: this.tools.url,
       ...env,
     };
-    await this.startRedis();
     await Promise.all(services.map((service) => this.serve(service)));
     return this;
   }
 
   /** Also after a kill: it finds its files again. */
-  async startRedis() {
-    const durable = ['--save', '', '--appendonly', 'yes', '--appendfsync', 'always'];
-    const args = [
-      '--port',
-      String(this.redisPort),
-      '--bind',
-      '127.0.0.1',
-      ...durable,
-      ...(this.options.redisArgs ?? []),
-    ];
-    await this.spawn('redis', process.env.REDIS_SERVER ?? 'redis-server', args).says(/Ready to accept connections/);
+  startRedis() {
+    return this.servers.restart();
   }
 
   /** Starts one more process, and gives it once it is ready. */
@@ -95,19 +96,24 @@ export class Stack {
 
   /** The first running process of a service, or `redis`. */
   process(name: string) {
-    const child = this.children.find((each) => each.name === name && each.isRunning);
+    const child = this.processes(name)[0];
     if (!child) throw new Error(`No ${name} is running.`);
     return child;
   }
 
+  /** Those of this name that are running, or all that are. */
+  processes(name?: string) {
+    return this.children.filter((each) => each.isRunning && (!name || each.name === name));
+  }
+
   /** For looking at the store, and for breaking it. */
   get redis() {
-    return (this.inspector ??= new Redis(this.redisPort, '127.0.0.1').on('error', () => {}));
+    return this.servers.client;
   }
 
   /** All that the services have logged. */
   get logs() {
-    return this.children.filter(({ name }) => name !== 'redis').flatMap(({ lines }) => lines.items);
+    return this.children.filter(({ name }) => name !== 'redis' && name !== 'sentinel').flatMap(({ lines }) => lines.items);
   }
 
   async tenant(workspace: Workspace = {}, options?: { publish?: boolean }) {
@@ -123,7 +129,8 @@ export class Stack {
   }
 
   async stop() {
-    this.inspector?.disconnect();
+    this.servers?.disconnect();
+    this.wire.close();
     await Promise.all(this.children.map((child) => child.kill()));
     this.tools?.close();
     await this.model?.close();

@@ -25,6 +25,8 @@ export class TestTenant {
   private readonly scripts = new Map<string, Script>();
   private readonly journals = new Map<string, Journal<ScriptedRequest>>();
   private onTool: Workspace['onTool'] = ({ args }) => args;
+  /** A long load turns this off, or it would hold every request. */
+  keepsJournals = true;
   client!: BatonClient;
   /** The admin's. */
   key!: string;
@@ -105,12 +107,12 @@ export class TestTenant {
   answerModel(name: string, request: ScriptedRequest) {
     const script = this.scripts.get(name);
     if (!script) throw new Error('No such model is scripted.');
-    this.seen(name).add(request);
+    if (this.keepsJournals) this.seen(name).add(request);
     return script(request);
   }
 
   answerTool(call: ToolCall) {
-    this.toolCalls.add(call);
+    if (this.keepsJournals) this.toolCalls.add(call);
     return this.onTool?.(call);
   }
 
