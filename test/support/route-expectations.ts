@@ -35,6 +35,13 @@ export const ROUTE_EXPECTATIONS: Record<string, Expectation> = {
   'POST /v1/runs/{id}/cancel': 'owner',
   'POST /v1/runs/{id}/requests/{requestId}': ['owner', { answer: 'yes' }],
 
+  'GET /v1/models': 'anyone',
+  'GET /v1/models/{name}': 'anyone',
+  'POST /v1/chat/completions': 'anyone',
+  'POST /mcp': 'anyone',
+  'GET /mcp': 'anyone',
+  'DELETE /mcp': 'anyone',
+
   'GET /v1/sessions': 'anyone',
   'GET /v1/sessions/{id}': 'owner',
   'DELETE /v1/sessions/{id}': 'owner',

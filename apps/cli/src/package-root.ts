@@ -5,4 +5,3 @@ const require = createRequire(import.meta.url);
 
 /** Where Baton is installed or cloned. */
 export const PACKAGE_ROOT = path.dirname(require.resolve('baton-agents/package.json'));
-export const VERSION = (require('baton-agents/package.json') as { version: string }).version;

@@ -1,7 +1,7 @@
 // The commands and their options. Each command's code is imported only when it runs, which keeps the start quick.
 import { Argument, Command, Option } from 'commander';
 import { names, pairs, positiveInteger, seconds } from './arguments.js';
-import { VERSION } from './package-root.js';
+import { VERSION } from '#service/version';
 import { SERVICES } from './services.js';
 import { preloadValidator } from './preload-validator.js';
 

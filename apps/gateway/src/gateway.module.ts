@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import { CatalogModule } from './catalog/catalog.module.js';
+import { CompletionsModule } from './completions/completions.module.js';
 import { ConsoleModule } from './console/console.module.js';
 import { HealthModule } from './health/health.module.js';
 import { CorsModule } from './http/cors.module.js';
 import { HttpModule } from './http/http.module.js';
 import { KeysModule } from './keys/keys.module.js';
 import { MemoryModule } from './memory/memory.module.js';
+import { McpModule } from './mcp/mcp.module.js';
 import { OpenApiModule } from './openapi/openapi.module.js';
 import { RunListModule } from './run-list/run-list.module.js';
 import { QueuesModule } from './queues/queues.module.js';
@@ -27,6 +29,8 @@ import { UsageModule } from './usage/usage.module.js';
     RunListModule,
     SessionsModule,
     MemoryModule,
+    CompletionsModule,
+    McpModule,
     TenantsModule,
     UsageModule,
     OpenApiModule,

@@ -8,6 +8,7 @@ export const LIMITS = {
   callsPerTurn: 128,
   flowNodes: 500,
   fanoutItems: 1_000,
+  chatMessages: 10_000,
   openRuns: 50_000,
   nameLength: 128,
   pageSize: 1_000,

@@ -12,6 +12,8 @@ export const CHANNELS = {
   control: 'baton:control',
   /** The id of each run that has ended or needs the user. */
   runs: 'baton:runs',
+  /** The key of each cancel that a client sends for a call of its own. */
+  callCancels: 'baton:call-cancels',
   /** How many stored events a run has, when it has new ones, or the JSON of a live event. */
   run: (id: string): string => `baton:run:${id}`,
 };

@@ -17,11 +17,12 @@ export function mcpToolName(server: string, tool: string, otherServers: readonly
   const ambiguous = otherServers.some(
     (other) => other.length > server.length && name.startsWith(`${MCP_PREFIX}${other}__`),
   );
-  if (TOOL_NAME.test(name) && !ambiguous) return name;
-  const hash = createHash('sha256')
-    .update(JSON.stringify([server, tool]))
-    .digest('hex')
-    .slice(0, HASH_LENGTH);
+  return TOOL_NAME.test(name) && !ambiguous ? name : hashedToolName(name, [server, tool]);
+}
+
+/** As much of the name as providers accept, then a hash of what it stands for. */
+export function hashedToolName(name: string, identity: unknown): string {
+  const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, HASH_LENGTH);
   return `${name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME - HASH_LENGTH - 1)}_${hash}`;
 }
 

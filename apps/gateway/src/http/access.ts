@@ -16,9 +16,13 @@ export interface Principal extends Identity {
   head: TenantHead;
 }
 
+/** Further members of a route's problems, for clients of another protocol that look for errors elsewhere. */
+export type ErrorMembers = (error: BatonError) => object;
+
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: AccessLevel;
+    errorMembers?: ErrorMembers;
   }
   interface FastifyRequest {
     caller: Principal;
@@ -26,8 +30,8 @@ declare module 'fastify' {
 }
 
 /** Says who may call a route. A route that does not say, a plugin's included, is the operator's alone. */
-export function Access(access: AccessLevel): MethodDecorator {
-  return RouteConfig({ access });
+export function Access(access: AccessLevel, errorMembers?: ErrorMembers): MethodDecorator {
+  return RouteConfig({ access, errorMembers });
 }
 
 /** Injects the `Principal`. */

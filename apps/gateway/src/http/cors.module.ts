@@ -21,7 +21,7 @@ export class CorsModule implements OnModuleInit {
     void this.host.httpAdapter.getInstance<FastifyInstance>().register(fastifyCors, {
       origin: [...corsOrigins],
       methods: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
-      exposedHeaders: ['etag', 'location', 'retry-after'],
+      exposedHeaders: ['etag', 'location', 'retry-after', 'x-request-id', 'mcp-session-id'],
       maxAge: PREFLIGHT_SECONDS,
     });
   }

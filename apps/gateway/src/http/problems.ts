@@ -17,7 +17,8 @@ export function readableError(error: unknown): BatonError {
 }
 
 export function sendProblem(reply: FastifyReply, error: unknown): void {
-  const { code, message, status, extra } = readableError(error);
+  const readable = readableError(error);
+  const { code, message, status, extra } = readable;
   if (reply.raw.headersSent) return void reply.raw.end();
   const problem: Problem = { type: 'about:blank', title: STATUS_CODES[status] ?? '', status, code, detail: message };
   if (status === 401) reply.header('www-authenticate', 'Bearer');
@@ -25,7 +26,7 @@ export function sendProblem(reply: FastifyReply, error: unknown): void {
   reply
     .status(status)
     .type('application/problem+json')
-    .send({ ...problem, ...extra });
+    .send({ ...problem, ...extra, ...reply.request.routeOptions.config?.errorMembers?.(readable) });
 }
 
 @Catch()

@@ -6,6 +6,7 @@ import type { RunEvent } from '#core/api/events';
 export interface NamedTypes {
   problem: Problem;
   event: RunEvent;
+  jsonRpc: { jsonrpc: '2.0'; method: string; id?: string | number; params?: Record<string, unknown> };
   agentDraft: Draft<'agent'>;
   teamDraft: Draft<'team'>;
   flowDraft: Draft<'flow'>;

@@ -47,8 +47,8 @@ function withinLimit({ turns = DEFAULT_BUDGET_TURNS, tokens, seconds }: Budget =
 }
 
 /** The body's fields come in their declared order, but params come in the client's. */
-function fingerprintOf({ params = {}, ...body }: StartRun): string {
-  return hash('sha256', JSON.stringify([body, Object.entries(params).sort()]), 'base64url').slice(0, 22);
+function fingerprintOf({ params = {}, ...body }: StartRun, history: Entry[] = []): string {
+  return hash('sha256', JSON.stringify([body, Object.entries(params).sort(), ...history]), 'base64url').slice(0, 22);
 }
 
 @Injectable()
@@ -66,7 +66,7 @@ export class RunStarter {
     const { tenant, user, head } = caller;
     const shard = shardOfTenant(tenant);
     const id = key === undefined ? newId('r', shard) : derivedId('r', shard, [tenant, head.born, user, key]);
-    const fingerprint = key === undefined ? undefined : fingerprintOf(body);
+    const fingerprint = key === undefined ? undefined : fingerprintOf(body, options.history);
 
     const open = async (): Promise<StoredRun> => {
       const run = await this.open(caller, body, options, { id, fingerprint }).catch(async (error: unknown) => {

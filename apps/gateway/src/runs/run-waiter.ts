@@ -12,6 +12,8 @@ export interface Waiting {
   seconds: number;
   /** Aborts when the client has gone. */
   signal: AbortSignal;
+  /** Goes on while the gateway drains, for a client that cannot ask again. */
+  outlastsStop?: boolean;
 }
 
 /** How often to look without having been told to, in case a message was lost. */
@@ -37,7 +39,9 @@ export class RunWaiter implements OnModuleInit {
   }
 
   /** `first` gives the run as it is now. If Redis goes away meanwhile, the run is given as it was last seen. */
-  async until(id: string, first: () => Promise<StoredRun>, { seconds, signal }: Waiting): Promise<StoredRun> {
+  async until(id: string, first: () => Promise<StoredRun>, waiting: Waiting): Promise<StoredRun> {
+    const { seconds, signal, outlastsStop } = waiting;
+    const isLetGo = (): boolean => signal.aborted || (this.lifetime.stopping.aborted && !outlastsStop);
     const end = Date.now() + seconds * 1000;
     const bell = new Bell();
     const bells = this.bells.get(id) ?? new Set();
@@ -46,7 +50,7 @@ export class RunWaiter implements OnModuleInit {
     try {
       let run = await first();
       let pauseMs = RECHECK_MS;
-      while (isRunning(run) && Date.now() < end && !signal.aborted && !this.lifetime.stopping.aborted) {
+      while (isRunning(run) && Date.now() < end && !isLetGo()) {
         await bell.wait(Math.min(pauseMs, end - Date.now()));
         const now = await this.reread(id);
         [run, pauseMs] = now ? [now, RECHECK_MS] : [run, OUTAGE_RECHECK_MS];
