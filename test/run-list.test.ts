@@ -36,9 +36,10 @@ describe('with runs in every state', () => {
     for (const [tenant, client] of starters) {
       for (const name of Object.keys(agents)) {
         for (const status of STATUSES) {
+          const earlier = tenant.seen(name).count;
           // Some runs use the same number of tokens, and some more.
           const run = await client.runs.start({ agent: name, input: status + ' '.repeat((runs.length % 3) * 40) });
-          await tenant.seen(name).find(({ turn, at }) => turn === 1 && at >= Date.parse(run.createdAt));
+          await tenant.seen(name).nth(earlier + 2);
           if (status === 'cancelled') await client.runs.cancel(run.id);
           runs.push(await (status === 'running' ? client.runs.get(run.id) : client.runs.wait(run.id)));
           expect(runs.at(-1)!.status).toBe(status);
