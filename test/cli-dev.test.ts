@@ -54,7 +54,9 @@ test('it publishes files as they change, and keeps the last good version', async
 });
 
 test('its Redis is private, comes back if it dies, ends with its owner, and keeps the data', async () => {
+  desk.write({ '.baton/left-by-another-command': '' });
   const { dev, key, client, answer } = await startDev();
+  expect(await desk.shell('git init -q && git status -suall .baton')).toBe('?? .baton/left-by-another-command\n');
   const { session } = await client.run({ agent: 'a', input: 'one' });
   expect(statSync(desk.path(SOCKET)).mode & 0o077).toBe(0);
   expect((await desk.baton(['dev'])).stderr).toContain(`already running on ${desk.path('.baton')}, at ${client.url}`);

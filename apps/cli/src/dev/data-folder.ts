@@ -6,9 +6,10 @@ import path from 'node:path';
 /** Makes BATON_DATA, or a folder inside it, if need be, and gives its real path. */
 export async function openDataFolder(variables: NodeJS.ProcessEnv, inside = ''): Promise<string> {
   const folder = path.resolve(variables.BATON_DATA?.trim() || '.baton', inside);
-  const isNew = await mkdir(folder, { recursive: true, mode: 0o700 });
-  // It holds a key and transcripts, which must not be committed by accident.
-  if (isNew) await writeFile(path.join(folder, '.gitignore'), '*\n');
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // The key and the transcripts must not be committed by accident. The folder may hold other files too.
+  const ignoreFile = path.join(folder, '.gitignore');
+  if (!existsSync(ignoreFile)) await writeFile(ignoreFile, '/.gitignore\n/key\n/redis/\n');
   return realpath(folder);
 }
 
