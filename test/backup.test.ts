@@ -14,7 +14,11 @@ const [, restore] = /redis sh -c '(.*)' < baton.rdb/.exec(manual)!;
 const start = useOwnStacks();
 
 test("the manual's backup brings back keys, the catalog, ended runs and a run that was open", async () => {
-  const stack = await start({ env: { BATON_LEASE_MS: '600' }, redisArgs: ['--repl-diskless-sync-delay', '0'] });
+  const stack = await start({
+    topology: 'single',
+    env: { BATON_LEASE_MS: '600' },
+    redisArgs: ['--repl-diskless-sync-delay', '0'],
+  });
   const answer = gate<string>();
   const reply = callThenTell(call('delegate', { agent: 'slow', prompt: 'Think.' }));
   const t = await stack.tenant({
@@ -27,10 +31,11 @@ test("the manual's backup brings back keys, the catalog, ended runs and a run th
   const file = `${folderWith()}/baton.rdb`;
   await execute('redis-cli', ['-u', stack.env.REDIS_URL!, backUp!, file]);
   const later = await t.run({ agent: 'clerk', input: 'after' });
+  const [, cwd] = (await stack.redis.config('GET', 'dir')) as string[];
   await stack.process('all').kill();
   await stack.process('redis').kill();
 
-  await execute('sh', ['-c', `(${restore}) < '${file}'`], { cwd: stack.folder });
+  await execute('sh', ['-c', `(${restore}) < '${file}'`], { cwd });
   await stack.startRedis();
   await stack.serve('all');
   answer.open('Thought.');

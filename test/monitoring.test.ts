@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { call, httpError } from '#models/stand-in/replies';
 import { type Child, freePort } from './support/processes.js';
@@ -99,6 +100,12 @@ describe('metrics', () => {
     expect(await scrape(stack.url)).toMatchObject({ 'baton_task_failures_total{code="model_error"}': 1 });
   });
 
+  test('are those that the manual lists', async () => {
+    const manual = fs.readFileSync(new URL('../docs/monitoring.md', import.meta.url), 'utf8');
+    const text = await (await get(`${stack.url}/metrics`, OPERATOR_KEY)).text();
+    expect(new Set(text.match(/(?<=^# TYPE )baton_\w+/gm))).toEqual(new Set(manual.match(/(?<=`)baton_\w+(?=`)/g)));
+  });
+
   test("are the operator's alone", async () => {
     const url = `${stack.url}/metrics`;
     expect([await statusOf(url), await statusOf(url, (await stack.tenant()).key)]).toEqual([401, 403]);
@@ -110,7 +117,7 @@ describe('under faults', () => {
   const start = useOwnStacks();
 
   test('every service is alive but not ready while Redis is away or frozen', async () => {
-    const stack = await start({ services: ['gateway', 'worker'], env: { BATON_OPS_PORT: '0' } });
+    const stack = await start({ topology: 'single', services: ['gateway', 'worker'], env: { BATON_OPS_PORT: '0' } });
     const urls = [stack.url, await opsUrl(stack.process('gateway')), await opsUrl(stack.process('worker'))];
     const statuses = (path: string) => Promise.all(urls.map((url) => statusOf(url + path)));
     expect(await statuses('/readyz')).toEqual([200, 200, 200]);

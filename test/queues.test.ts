@@ -83,17 +83,21 @@ test("only the dashboard's own page may change a queue with the cookie", async (
   expect(await change({ 'sec-fetch-site': 'same-origin' })).toBe(200);
 });
 
-test('a browser sees which agent and run a job is for, and asks no other host', async () => {
-  const { page } = await openConsole(OPERATOR_KEY);
-  await page.goto(stack.url + (await stack.operator.queues.link()).url);
+test('the console opens the dashboard, which names agent and run, takes changes and asks no other host', async () => {
+  const tab = await openConsole(OPERATOR_KEY, '/operations/queues');
+  const context = tab.page.context();
+  const faults: string[] = [];
+  context.on('request', (request) => request.url().startsWith(`${stack.url}/`) || faults.push(request.url()));
+  context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  const [page] = await Promise.all([context.waitForEvent('page'), tab.press('Queue dashboard')]);
   await page.getByRole('link', { name: 'mail-ask' }).first().waitFor();
   await page.goto(`${stack.url}/queues/queue/worker?status=waiting`);
   await page.getByText(`helper · ${runId}`).waitFor();
-  expect(await page.title()).toContain('Baton queues');
-});
+  const pause = () => fetch('api/queues/worker/pause', { method: 'PUT' }).then(({ status }) => status);
+  expect(await page.evaluate(pause)).toBe(200);
+  expect(faults).toEqual([]);
 
-test('a paused queue still shows its backlog', async () => {
-  await send('/queues/api/queues/worker/pause', bearer(OPERATOR_KEY), 'PUT');
+  // A paused queue still shows its backlog.
   const [, worker] = await queues();
   expect(worker!.waiting).toBe(1);
   expect(worker!.oldestWaitMs).toBeGreaterThan(0);

@@ -126,6 +126,17 @@ describe('with a collector', () => {
     expect(spansOf(sampled.id).find(({ name }) => name === 'start_run clerk')?.parentSpanId).toBe(spanId);
     expect(spansOf(garbled.id).map((span) => span.traceId)).not.toContain(traceId);
   });
+
+  test('so is the traceparent of a chat completion', async () => {
+    const t = await stack.tenant({ agents: { clerk: {} } });
+    const traceId = randomBytes(16).toString('hex');
+    await fetch(`${stack.url}/v1/chat/completions`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${t.key}`, traceparent: `00-${traceId}-${'1'.repeat(16)}-01` },
+      body: JSON.stringify({ model: 'clerk', messages: [{ role: 'user', content: 'Go.' }] }),
+    });
+    expect(await collector.spans.find(({ name }) => name === `chat ${t.id}/clerk`)).toMatchObject({ traceId });
+  });
 });
 
 describe('the standard variables', () => {

@@ -37,6 +37,7 @@ export const METRICS = {
 
 // A series that first shows with its first event hides that event from `increase`.
 for (const kind of ['lease', 'job']) METRICS.rescues.inc({ kind }, 0);
+for (const code of ['model_error', 'crashed', 'internal_error']) METRICS.failures.inc({ code }, 0);
 
 /** Node's own metrics need a timer and a GC observer, so they begin with the first scrape. */
 export function processMetrics(): Registry {
