@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { expect, test } from '@jest/globals';
 import type { RunEvent } from '#core/api/events';
 import { call, chunk } from '#models/stand-in';
-import { gate, Journal, range } from './support/signals.js';
+import { gate, Journal, never, range } from './support/signals.js';
 import { callThenTell, type TestTenant } from './support/tenant.js';
 import { useStack } from './support/use-stack.js';
 
@@ -112,4 +112,13 @@ test('text is sent as it arrives, taken back before a retry, and whole before it
     .join('');
   expect(text).toBe(`${range(50).join(' ')} end`);
   expect(sinceReset[answerAt]!.data).toMatchObject({ content: text });
+});
+
+test('a stream ends when its key is deleted', async () => {
+  const t = await stack.tenant({ agents: { a: { reply: () => never } } });
+  const run = await t.start({ agent: 'a', input: 'go' });
+  const { id, key } = await t.client.keys.create({ user: 'auditor', roles: ['admin'] });
+  const stream = await fetch(`${stack.url}/v1/runs/${run.id}/events`, { headers: { authorization: `Bearer ${key}` } });
+  await t.client.keys.delete(id);
+  expect(await stream.text()).not.toContain('run.ended');
 });

@@ -1,7 +1,6 @@
 import { Controller, Get, Headers, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#core/api/common';
-import type { RunEvent } from '#core/api/events';
 import type { Piece, Run } from '#core/api/runs';
 import { BatonError } from '#core/errors';
 import { Access, Caller, type Principal } from '../http/access.js';
@@ -9,27 +8,11 @@ import { sendEventStream } from '../http/event-stream.js';
 import { pageOf } from '../http/paging.js';
 import { BodyOf, HangUp, PageFields, QueryOf } from '../http/requests.js';
 import { Describe } from '../openapi/describe.js';
-import { RunFeed } from './run-feed.js';
+import { EventTexts } from './event-texts.js';
 import { ReplyFields, StartRunFields, WaitFields } from './run-fields.js';
 import { RunStarter } from './run-starter.js';
 import type { Waiting } from './run-waiter.js';
 import { RunsService } from './runs.service.js';
-
-/** Listeners of one run share their events, so each is written out once. */
-const eventTexts = new WeakMap<RunEvent, string>();
-
-function textOf(event: RunEvent): string {
-  let text = eventTexts.get(event);
-  if (text === undefined) {
-    text = `${event.id ? `id: ${event.id}\n` : ''}event: ${event.type}\ndata: ${JSON.stringify(event.data)}\n\n`;
-    eventTexts.set(event, text);
-  }
-  return text;
-}
-
-async function* textsOf(batches: AsyncIterable<RunEvent[]>): AsyncGenerator<string, void> {
-  for await (const events of batches) yield events.map(textOf).join('');
-}
 
 const waiting = ({ wait }: WaitFields, signal: AbortSignal): Waiting | undefined =>
   wait ? { seconds: wait, signal } : undefined;
@@ -39,7 +22,7 @@ export class RunsController {
   constructor(
     private readonly starter: RunStarter,
     private readonly runs: RunsService,
-    private readonly feed: RunFeed,
+    private readonly texts: EventTexts,
   ) {}
 
   /** Starts a run. Give `input` and exactly one of `agent`, `session`, `to` and `flow`. */
@@ -106,7 +89,7 @@ export class RunsController {
     if (!/^\d{0,12}$/.test(lastEventId)) {
       throw new BatonError('invalid_request', "Last-Event-ID must be the id of one of the run's events.");
     }
-    await sendEventStream(reply, textsOf(this.feed.follow(id, Number(lastEventId), hangUp)), hangUp);
+    await sendEventStream(reply, this.texts.of(id, Number(lastEventId), reply.request.headers, hangUp), hangUp);
   }
 
   /** Stops the run and all its work. A run that has ended stays as it is. */

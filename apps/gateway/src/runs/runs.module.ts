@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Destinations } from './destinations.js';
+import { EventTexts } from './event-texts.js';
 import { RunFeed } from './run-feed.js';
 import { RunStarter } from './run-starter.js';
 import { RunWaiter } from './run-waiter.js';
@@ -8,7 +9,7 @@ import { RunsService } from './runs.service.js';
 
 @Module({
   controllers: [RunsController],
-  providers: [Destinations, RunFeed, RunStarter, RunWaiter, RunsService],
+  providers: [Destinations, EventTexts, RunFeed, RunStarter, RunWaiter, RunsService],
   exports: [RunFeed, RunStarter, RunsService],
 })
 export class RunsModule {}
