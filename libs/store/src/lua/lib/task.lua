@@ -32,10 +32,15 @@ function Task.run(session)
   return Records.get(Records.get(session.lead).run)
 end
 
-local function oldestOpenInput(session, except)
+-- The Results that a task has read for a run are no reason to go on once that run's input has left.
+local function outlasts(work, leaving)
+  return not leaving or (work ~= leaving and not (work.kind == 'result' and work.run == leaving.run))
+end
+
+local function oldestOpenInput(session, leaving)
   local oldest
   for _, work in ipairs(Task.inputs(session)) do
-    if work ~= except and Run.isOpen(Records.get(work.run)) and (not oldest or isOlder(work, oldest)) then
+    if outlasts(work, leaving) and Run.isOpen(Records.get(work.run)) and (not oldest or isOlder(work, oldest)) then
       oldest = work
     end
   end
@@ -50,7 +55,7 @@ function Task.survivingRun(session)
   return survivor and Records.get(survivor.run)
 end
 
--- Takes one input out of the task. Gives false, and changes nothing, if no open run would be left.
+-- Takes one input out of the task. Gives false, and changes nothing, if nothing would be left to work for.
 function Task.leave(session, work)
   if session.lead == work.id then
     local successor = oldestOpenInput(session, work)
