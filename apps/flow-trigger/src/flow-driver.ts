@@ -20,6 +20,9 @@ interface Progress {
 }
 
 const ENTRY_WEIGHT = 1000;
+const CACHE_WEIGHT = 64 * 1024 * 1024;
+/** No flow counts for more: one that did not fit would have its whole log read again at every step. */
+const HEAVIEST_FLOW = CACHE_WEIGHT / 8;
 
 /**
  * A flow is a session whose log is its task, then the Result of each step. Its state is folded from that log, so any
@@ -28,8 +31,8 @@ const ENTRY_WEIGHT = 1000;
 @Injectable()
 export class FlowDriver {
   private readonly folded = new LRUCache<string, Progress>({
-    maxSize: 64 * 1024 * 1024,
-    sizeCalculation: ({ weight }) => weight,
+    maxSize: CACHE_WEIGHT,
+    sizeCalculation: ({ weight }) => Math.min(weight, HEAVIEST_FLOW),
     // A flow that was cancelled, or that another replica ended, never comes by again.
     ttl: 15 * 60_000,
     ttlAutopurge: true,
