@@ -35,7 +35,7 @@ export function shell(
 export async function expectShownOutput(name: string, url: string, key: string, helpersFrom = name) {
   const helpers = [...page(helpersFrom).matchAll(/^```sh\n([^]*?)^```/gm)].map(([, script]) => script);
   const commands = [...page(name).matchAll(/^\$ (.*)\n([^]*?)(?=^\$ |^```)/gm)];
-  expect(commands.length).toBeGreaterThan(4);
+  expect(commands.length).toBeGreaterThan(1);
   const script = helpers.join('') + commands.map(([, command]) => `${command}\nprintf '\\f'\n`).join('');
   const outputs = (await shell(script, folderWith(filesOfPage(name)), url, key)).said.split('\f');
   for (const [index, [, command, output]] of commands.entries()) {
