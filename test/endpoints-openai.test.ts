@@ -186,6 +186,7 @@ describe('errors', () => {
     for (const [param, fields] of refused) {
       const error = await failureOf(completions.create({ ...ask('echo'), ...fields }));
       expect(error).toMatchObject({ status: 400, type: 'invalid_request_error', param });
+      expect(error.message).not.toMatch(/list.*not a list|\].*not a list/);
     }
     expect(t.seen('echo').count).toBe(0);
 

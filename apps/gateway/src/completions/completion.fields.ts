@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ArrayMaxSize, IsBoolean } from 'class-validator';
+import { IsBoolean } from 'class-validator';
 import { Field, fields } from '#catalog/validation/field';
 import {
   either,
@@ -8,6 +8,7 @@ import {
   mapOf,
   name,
   oneOf,
+  readShape,
   scalar,
   type Shape,
   text,
@@ -25,9 +26,12 @@ interface TextPart {
 const isTextPart = (part?: Partial<TextPart>): boolean => part?.type === 'text' && typeof part.text === 'string';
 
 const textParts: Shape = {
-  expected: 'a list of text parts (images, audio and files are not supported)',
-  fits: (value) => Array.isArray(value) && value.every(isTextPart),
-  read: (parts: TextPart[]) => parts.map((part) => part.text).join('\n'),
+  expected: 'a list of text parts',
+  fits: Array.isArray,
+  read(parts: TextPart[], place) {
+    if (parts.every(isTextPart)) return parts.map((part) => part.text).join('\n');
+    return place.error('may have only text parts: images, audio and files are not supported.');
+  },
   schema: () => ({
     type: 'array',
     items: { type: 'object', properties: { type: { const: 'text' }, text: { type: 'string' } } },
@@ -38,8 +42,12 @@ const textParts: Shape = {
 function unsupported(target: FieldsClass, why: string, harmless: Record<string, unknown[]>): void {
   for (const [field, values] of Object.entries(harmless)) {
     const shape: Shape = {
-      expected: `${[...values.map((value) => JSON.stringify(value)), 'left out'].join(' or ')} (${why})`,
-      fits: (given) => values.some((value) => isDeepStrictEqual(value, given)),
+      expected: 'left out',
+      fits: () => true,
+      read(given, place) {
+        const isHarmless = values.some((value) => isDeepStrictEqual(value, given));
+        if (!isHarmless) place.error(`is not supported: ${why}. Leave it out.`);
+      },
       schema: () => ({ enum: [...values, null] }),
     };
     Field(`Not supported: ${why}.`, { shape })(target.prototype, field);
@@ -64,6 +72,15 @@ export class MessageFields {
 unsupported(MessageFields, OWN_TOOLS, { tool_calls: [[]], tool_call_id: [], function_call: [] });
 unsupported(MessageFields, PLAIN_TEXT, { refusal: [], annotations: [[]], audio: [], parsed: [] });
 
+const messages = listOf(fields(() => MessageFields));
+const messageList: Shape = {
+  ...messages,
+  read(given: unknown[], place) {
+    if (given.length <= LIMITS.chatMessages) return readShape(messages, given, place);
+    return place.error(`has ${given.length} messages, and the limit is ${LIMITS.chatMessages}.`);
+  },
+};
+
 export class StreamOptionsFields {
   @Field("Adds a last chunk with the run's usage.")
   @IsBoolean()
@@ -77,10 +94,9 @@ export class CompletionFields {
   model!: string;
 
   @Field("The conversation so far. The last message is the user's.", {
-    shape: listOf(fields(() => MessageFields)),
+    shape: messageList,
     required: true,
   })
-  @ArrayMaxSize(LIMITS.chatMessages)
   messages!: MessageFields[];
 
   @Field('Sends server-sent events.')
@@ -118,7 +134,7 @@ unsupported(CompletionFields, "each agent's model has its own settings", {
   prediction: [],
   service_tier: ['auto', 'default'],
 });
-unsupported(CompletionFields, 'an answer is never cut; `budget` limits a run', {
+unsupported(CompletionFields, 'answers are never cut, though `budget` can limit a run', {
   max_tokens: [],
   max_completion_tokens: [],
   stop: [[]],
@@ -139,4 +155,4 @@ unsupported(CompletionFields, PLAIN_TEXT, {
   logprobs: [false],
   top_logprobs: [0],
 });
-unsupported(CompletionFields, 'read the run instead of a stored completion', { store: [false], metadata: [{}] });
+unsupported(CompletionFields, 'runs are kept, and completions are not', { store: [false], metadata: [{}] });
