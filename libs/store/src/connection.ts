@@ -9,6 +9,10 @@ const FORMS =
   'redis+sentinel://host:port,host:port/master';
 const URL_PATTERN = /^redis(s?)(?:\+(cluster|sentinel|unix))?:\/\/(?:(.*)@)?([^/?]*)([^?]*)(?:\?(.*))?$/;
 
+/** A connection that owes a reply and has been silent for this long is replaced. */
+const SILENCE_MS = 6000;
+const PROBE_MS = 1500;
+
 const retryStrategy = (attempt: number): number => Math.min(attempt * 100, 1000);
 
 interface Address {
@@ -58,12 +62,18 @@ function readUrl(url: string): Address {
   }
 }
 
-/** A connection that keeps trying, at least once a second, for as long as Redis is away. */
-export function connect(url: string, overrides: RedisOptions = {}): Connection {
+const ping = (connection: Connection): Promise<unknown> =>
+  Promise.all(mastersOf(connection).map((node) => node.ping()));
+
+/**
+ * A connection that keeps trying, at least once a second, for as long as Redis is away. `probe` is sent now and then:
+ * silence shows only while a reply is owed, and a subscriber would otherwise stay deaf for good.
+ */
+export function connect(url: string, overrides: RedisOptions = {}, probe = ping): Connection {
   const { topology, nodes, options } = readUrl(url);
   const redisOptions: RedisOptions = {
     ...options,
-    keepAlive: 5000,
+    socketTimeout: SILENCE_MS,
     // A master that was demoted keeps its clients, but takes no writes.
     reconnectOnError: ({ message }) => message.includes('READONLY'),
     ...overrides,
@@ -78,6 +88,9 @@ export function connect(url: string, overrides: RedisOptions = {}): Connection {
         })
       : new Redis({ ...redisOptions, retryStrategy } as Omit<RedisOptions, 'replyMapping'>);
   connection.on('error', (err: Error) => log.debug({ err }, 'Redis connection error'));
+  const probing = setInterval(() => connection.status === 'ready' && probe(connection).catch(() => {}), PROBE_MS);
+  connection.once('end', () => clearInterval(probing));
+  probing.unref();
   return connection;
 }
 

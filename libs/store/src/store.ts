@@ -6,8 +6,6 @@ import { shardPrefix } from './keys.js';
 import { scriptSource } from './scripts.js';
 
 export const COMMAND_TIMEOUT_MS = 4000;
-/** A connection that owes a reply and has been silent for this long is replaced. */
-export const SILENCE_MS = 6000;
 const HOUR_MS = 3_600_000;
 
 type ScriptCommand = (...args: string[]) => Promise<string>;
@@ -31,7 +29,6 @@ export class Store {
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,
       commandTimeout: COMMAND_TIMEOUT_MS,
-      socketTimeout: SILENCE_MS,
     });
   }
 

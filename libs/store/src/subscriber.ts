@@ -1,5 +1,5 @@
 import { connect, type Connection } from './connection.js';
-import { COMMAND_TIMEOUT_MS, SILENCE_MS } from './store.js';
+import { COMMAND_TIMEOUT_MS } from './store.js';
 
 /** Gets each message, and undefined when some may have been missed. Must not throw. */
 export type Listener = (message: string | undefined) => void;
@@ -15,7 +15,9 @@ export class Subscriber {
   private readonly subscriptions = new Map<string, Subscription>();
 
   constructor(url: string) {
-    this.redis = connect(url, { commandTimeout: COMMAND_TIMEOUT_MS, socketTimeout: SILENCE_MS, maxRetriesPerRequest: null });
+    const options = { commandTimeout: COMMAND_TIMEOUT_MS, maxRetriesPerRequest: null };
+    // A cluster has a socket apart for subscriptions, which a ping would not go through.
+    this.redis = connect(url, options, (redis) => redis.subscribe('baton:probe'));
     this.redis.on('message', (channel: string, message: string) => this.tell(channel, message));
     this.redis.on('ready', () => {
       for (const channel of this.subscriptions.keys()) void this.subscribe(channel).then(() => this.tell(channel));

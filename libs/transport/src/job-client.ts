@@ -3,10 +3,12 @@ import { Queue } from 'bullmq';
 import type { Job, JobRef, QueueName } from '#core/jobs';
 import { log } from '#service/log';
 import type { Connection } from '#store/connection';
-import { jobIdOf, type JobPayload, queueOptions } from './queue-options.js';
+import { jobIdOf, type JobPayload, queueOptions, wakeOf } from './queue-options.js';
 
 /** Ended jobs are kept only for the dashboard. */
 const KEPT_JOBS = 100;
+/** Several processes add jobs, so a queue is only roughly in the order in which they became owed. */
+const DISORDER_MICROSECONDS = 1_000_000;
 
 interface Batch {
   jobs: Job[];
@@ -36,16 +38,14 @@ export class JobClient extends ClientProxy {
     return queue;
   }
 
-  /** Those of one queue's jobs that are not waiting in it. */
+  /**
+   * Those of one queue's unclaimed jobs that the queue has gone past. Only its head is read, so a backlog costs nothing.
+   * A job that was lost from the middle of a backlog shows when it would have had its turn.
+   */
   async missing(name: QueueName, jobs: JobRef[]): Promise<JobRef[]> {
-    const queue = this.queue(name);
-    const [oldest] = await queue.getWaiting(0, 0);
-    const found = await Promise.all(jobs.map((job) => queue.getJob(jobIdOf(job))));
-    // Looking through the list would cost its length for each job, but a job before its head cannot be in it.
-    return jobs.filter((_, index) => {
-      const job = found[index];
-      return !job || !oldest || job.processedOn !== undefined || job.timestamp < oldest.timestamp - 1000;
-    });
+    const [head] = await this.queue(name).getWaiting(0, 0);
+    const reached = wakeOf(head?.id) - DISORDER_MICROSECONDS;
+    return jobs.filter(({ wake }) => Number(wake) < reached);
   }
 
   async connect(): Promise<void> {}

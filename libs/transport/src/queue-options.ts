@@ -1,7 +1,6 @@
 import type { ConnectionOptions } from 'bullmq';
 import type { JobRef, QueueName } from '#core/jobs';
 import { connect, type Connection } from '#store/connection';
-import { SILENCE_MS } from '#store/store';
 
 /** For BullMQ's scripts. A full Redis would refuse them, and then no open run could end and free its memory. */
 const SCRIPT_FLAGS = '#!lua flags=allow-oom,allow-cross-slot-keys\n';
@@ -13,7 +12,7 @@ export interface JobPayload {
 
 /** Unlike the store's, this connection holds commands back while Redis is away: a late or double job is harmless. */
 export function connectQueues(url: string): Connection {
-  const connection = connect(url, { maxRetriesPerRequest: null, socketTimeout: SILENCE_MS });
+  const connection = connect(url, { maxRetriesPerRequest: null });
   const define = connection.defineCommand.bind(connection);
   connection.defineCommand = (name, script) => define(name, { ...script, lua: SCRIPT_FLAGS + script.lua });
   return connection;
@@ -29,4 +28,9 @@ export function queueOptions(
 
 export function jobIdOf({ session, wake }: JobRef): string {
   return `${session}-${wake}`;
+}
+
+/** When a job became owed, in microseconds on Redis's clock. Infinity without a job. */
+export function wakeOf(jobId = ''): number {
+  return Number(jobId.split('-').at(-1)) || Infinity;
 }
