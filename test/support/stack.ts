@@ -32,6 +32,7 @@ export class Stack {
   readonly children: Child[] = [];
   private readonly tenants = new Map<string, TestTenant>();
   private tools?: Awaited<ReturnType<typeof startToolRelay>>;
+  private isStopped = false;
   readonly wire = new Wire();
   servers!: RedisServers;
   folder = '';
@@ -45,6 +46,7 @@ export class Stack {
   async start() {
     const { services = ['all'], settings, env, redisArgs = [], topology = TOPOLOGY, wired } = this.options;
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), 'baton-test-'));
+    process.once('exit', this.killAll);
     this.model = await startStandIn((request) => {
       const [tenant = '', ...name] = request.model.split('/');
       return this.tenantNamed(tenant).answerModel(name.join('/'), request);
@@ -113,7 +115,9 @@ export class Stack {
 
   /** All that the services have logged. */
   get logs() {
-    return this.children.filter(({ name }) => name !== 'redis' && name !== 'sentinel').flatMap(({ lines }) => lines.items);
+    return this.children
+      .filter(({ name }) => name !== 'redis' && name !== 'sentinel')
+      .flatMap(({ lines }) => lines.items);
   }
 
   async tenant(workspace: Workspace = {}, options?: { publish?: boolean }) {
@@ -129,15 +133,21 @@ export class Stack {
   }
 
   async stop() {
+    this.isStopped = true;
+    process.off('exit', this.killAll);
     this.servers?.disconnect();
     this.wire.close();
-    await Promise.all(this.children.map((child) => child.kill()));
+    await this.killAll();
     this.tools?.close();
     await this.model?.close();
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
 
+  private readonly killAll = () => Promise.all(this.children.map((child) => child.kill()));
+
   private spawn(name: string, command: string, args: string[], env?: NodeJS.ProcessEnv) {
+    // A test that has run out of time goes on, and no one would end what it starts.
+    if (this.isStopped) throw new Error('The stack has been stopped.');
     const child = new Child(name, command, args, { cwd: this.folder, env: { ...this.env, ...env } });
     this.children.push(child);
     return child;
