@@ -41,7 +41,7 @@ export async function runSoak({ minutes, seed, clients, tenants, say }: SoakPlan
     await load.addTenants(tenants);
     const samples: Record<string, number>[] = [];
     const loading = load.run(clients, () => samples.length < SAMPLES);
-    for (const _ of range(SAMPLES)) {
+    while (samples.length < SAMPLES) {
       await sleep((minutes * 60_000) / SAMPLES);
       const bytes = { redis: (await usedMemory(stack)).reduce((sum, used) => sum + used) };
       for (const service of EVERY_SERVICE) bytes[service] = await heapOf(stack.process(service));

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { type Child, freePort } from './processes.js';
-import { eventually, range } from './signals.js';
+import { eventually } from './signals.js';
 import type { Wire } from './wire.js';
 
 /** `sentinel` is a master, a replica and a Sentinel. `tls` is one server that wants TLS and a password. */
@@ -48,7 +48,7 @@ export class RedisServers {
     const { topology, wire } = this.setUp;
     if (!(topology in NODE_COUNT)) throw new Error(`TEST_REDIS must be one of ${Object.keys(NODE_COUNT).join(', ')}.`);
     const options = topology === 'tls' ? this.certify() : {};
-    for (const _ of range(NODE_COUNT[topology])) {
+    while (this.nodes.length < NODE_COUNT[topology]) {
       const [port, busPort] = [await freePort(), await freePort()];
       const direct = new Redis(port, HOST, { ...options, lazyConnect: true, retryStrategy: () => 50 });
       direct.on('error', () => {});
