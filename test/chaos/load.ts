@@ -56,6 +56,8 @@ export class Load {
   private async play(client: BatonClient) {
     const scenarios = Object.entries(this.scenarios.next().value(String(this.started)));
     await Promise.all(scenarios.map(([label, scenario]) => this.see(client, label, scenario)));
+    // Only now, because a task that serves two runs starts its work for the older one.
+    this.audit.expect(scenarios.flatMap(([, { facts = [] }]) => facts));
     // Members never expire.
     const { space } = scenarios[0]![1].start;
     const members = space ? await client.sessions.list({ kind: 'member', space }).all() : [];
@@ -108,7 +110,7 @@ export class Load {
     if (last !== 'run.ended') this.audit.report('lost', `the last event of ${id}`);
   }
 
-  private judge(label: string, { ends = {}, turns, facts = [] }: Scenario, run: Run) {
+  private judge(label: string, { ends = {}, turns }: Scenario, run: Run) {
     const { status = 'completed', output = `done:${label}`, code } = ends;
     const hasOutput = typeof output === 'string' ? run.output === output : output.test(run.output ?? '');
     const isRight = run.status === status && (status === 'completed' ? hasOutput : !code || run.error?.code === code);
@@ -120,7 +122,6 @@ export class Load {
         `${story} counted ${run.usage.turns} turns, not ${turns}`,
       );
     }
-    this.audit.expect(facts);
   }
 }
 
