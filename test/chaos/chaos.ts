@@ -53,6 +53,9 @@ export async function runChaos({ runs, faults, seed, clients, tenants, services,
     const { lost, doubled, stuck } = load.audit.findings;
     const logged = (message: string) =>
       stack.logs.filter((line) => line.includes(message)).reduce((sum, line) => sum + JSON.parse(line).count, 0);
+    const crashes = stack.children
+      .filter(({ process }) => process.exitCode)
+      .map(({ name, lines }) => `${name} exited by itself: ${lines.items.slice(-20).join('\n')}`);
     return {
       runs: load.started,
       seconds: Math.round((Date.now() - began) / 1000),
@@ -67,7 +70,7 @@ export async function runChaos({ runs, faults, seed, clients, tenants, services,
         doubled: [...doubled],
         stuck: [...stuck],
         leftovers: await leftovers(stack),
-        errors: [...stack.takeFaults(), ...stack.logs.filter((line) => !line.startsWith('{'))],
+        errors: [...stack.takeFaults(), ...crashes],
       },
     };
   } finally {
