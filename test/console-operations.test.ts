@@ -2,6 +2,7 @@ import { expect } from '@jest/globals';
 import { call } from '#models/stand-in';
 import { browserTest as test, useConsole } from './support/browser.js';
 import { never } from './support/signals.js';
+import { OPERATOR_KEY } from './support/stack.js';
 import { callThenTell } from './support/tenant.js';
 import { useStack } from './support/use-stack.js';
 
@@ -56,4 +57,14 @@ test('an admin sees usage and makes a key that signs in', async () => {
   await ui.press('Delete the key of grace');
   await ui.press('Delete');
   await grace.sees('You are signed out');
+});
+
+test('the operator sees the queues, and opens their dashboard', async () => {
+  const operator = await open(OPERATOR_KEY, '/operations');
+  await operator.sees('Keeping up', operator.page.getByRole('row', { name: /^mail-ask/ }));
+  const [dashboard] = await Promise.all([
+    operator.page.context().waitForEvent('page'),
+    operator.press('Queue dashboard'),
+  ]);
+  await operator.sees('mail-ask', dashboard);
 });

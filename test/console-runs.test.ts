@@ -1,7 +1,7 @@
 import { expect } from '@jest/globals';
 import { call, chunk } from '#models/stand-in';
 import { browserTest as test, useConsole } from './support/browser.js';
-import { gate, never } from './support/signals.js';
+import { eventually, gate, never } from './support/signals.js';
 import { useStack } from './support/use-stack.js';
 
 const stack = useStack();
@@ -47,6 +47,33 @@ test('a chat shows hand-offs as they start, survives a reload, is steered, strea
     .getByText(/^Cancelled/)
     .nth(1)
     .waitFor();
+});
+
+test('a chat that is opened again follows a run whose agent is idle', async () => {
+  const advised = gate<string>();
+  const t = await stack.tenant({
+    agents: {
+      boss: {
+        tools: ['Mail'],
+        reply: ({ turn, inbox }) =>
+          turn === 0
+            ? call('Mail', { address: 'care', message: 'Advise', delivery: 'queue' })
+            : (inbox[0]?.output ?? 'Asked.'),
+      },
+    },
+    teams: { care: { agents: { lead: { reply: () => advised } } } },
+  });
+  const run = await t.start({ agent: 'boss', input: 'Go' });
+  await eventually(
+    () => t.client.sessions.get(run.session),
+    ({ state }) => state === 'idle',
+  );
+  const ui = await open(t.key, `/runs/${run.id}`);
+  await ui.follow('Open chat');
+  await ui.sees('lead Queued mail · care', ui.page.getByRole('group', { name: 'Hand-offs' }));
+  advised.open('Lend one.');
+  await ui.sees('Lend one.');
+  expect(await ui.page.getByText('Asked.').count()).toBe(1);
 });
 
 test('a question is answered in the chat, and an approval in the approver’s inbox', async () => {
@@ -112,7 +139,7 @@ test('a flow is found in the list, lights up, is walked by keyboard and is cance
   await page.getByRole('link', { name: 'worker' }).waitFor();
   await page.getByRole('combobox', { name: 'Status' }).selectOption('running');
   await page.getByRole('link', { name: 'worker' }).waitFor({ state: 'detached' });
-  await ui.follow('batch');
+  await page.getByRole('link', { name: 'batch' }).click();
 
   const graph = page.getByRole('figure', { name: 'Graph of batch' });
   await graph.getByRole('button', { name: /Completed plan/ }).waitFor();

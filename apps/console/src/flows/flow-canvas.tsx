@@ -77,6 +77,8 @@ const EDGE_TYPES = { route: Route };
 const FIT = { maxZoom: 1, padding: '16px' } as const;
 /** Above and below the graph, for the controls. */
 const MARGIN = 50;
+/** Of a long flow the start is shown first, at a size that can be read. */
+const FIRST_SEEN_WIDTH = 1500;
 
 export default function FlowCanvas({ name, document, progress, selected, onSelect }: FlowCanvasProps): ReactNode {
   const { boxes, arrows } = useMemo(() => layOut(document), [document]);
@@ -108,7 +110,7 @@ export default function FlowCanvas({ name, document, progress, selected, onSelec
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         fitView
-        fitViewOptions={FIT}
+        fitViewOptions={{ ...FIT, nodes: boxes.filter(({ x }) => x < FIRST_SEEN_WIDTH) }}
         minZoom={0.1}
         nodesDraggable={false}
         nodesFocusable={false}

@@ -1,7 +1,7 @@
 import { Graph, layout, type Point } from '@dagrejs/dagre';
 import type { FlowDocument } from '#core/documents';
 import { compileFlow } from '#core/flow/compile';
-import { type CompiledRoute, type Edge, RETURN } from '#core/flow/graph';
+import { type CompiledRoute, type Edge, type FlowNode, RETURN, successors } from '#core/flow/graph';
 
 export interface Box {
   id: string;
@@ -27,6 +27,9 @@ export interface Arrow {
 const STEP = { width: 144, height: 54 };
 const END = { width: 72, height: 30 };
 const LABEL = { characterWidth: 7, height: 18 };
+/** The library works on every column that an edge crosses, so many long edges would freeze the page. */
+const LONGEST_ROUTED = 12;
+const OVERHEAD = 28;
 
 /** Each edge of a route, with the cases that lead along it. */
 function edgesOf(route: CompiledRoute, cases: string[] = []): [Edge, string][] {
@@ -41,6 +44,23 @@ function edgesOf(route: CompiledRoute, cases: string[] = []): [Edge, string][] {
   return route.default ? [...named, ...edgesOf(route.default, [...cases, 'otherwise'])] : named;
 }
 
+/** How many steps lie before each node, on the longest way to it. */
+function depthsOf(nodes: FlowNode[]): Map<FlowNode, number> {
+  const depths = new Map<FlowNode, number>();
+  for (const node of nodes.toSorted((a, b) => a.rank - b.rank)) {
+    depths.set(node, Math.max(-1, ...node.previous.map(({ from }) => depths.get(from) ?? -1)) + 1);
+  }
+  return depths;
+}
+
+/** A line over the top of the graph, from one box to another. */
+function overhead(from: Box, to: Box): Pick<Arrow, 'points' | 'labelAt'> {
+  const [start, end] = [from, to].map(({ x, y, width }) => ({ x: x + width / 2, y })) as [Point, Point];
+  const [y, bend] = [-OVERHEAD, Math.sign(end.x - start.x) * OVERHEAD];
+  const above = [start.x, start.x + bend, end.x - bend, end.x].map((x) => ({ x, y }));
+  return { points: [start, ...above, end], labelAt: { x: start.x + 2 * bend, y } };
+}
+
 /** Places a flow's nodes from left to right. A box's `x` and `y` are its top left corner. */
 export function layOut(document: FlowDocument): { boxes: Box[]; arrows: Arrow[] } {
   const flow = compileFlow(document);
@@ -52,42 +72,38 @@ export function layOut(document: FlowDocument): { boxes: Box[]; arrows: Arrow[] 
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 24, ranksep: 32, edgesep: 16 });
   for (const [node, number] of numbers) graph.setNode(number, { ...(node === flow.end ? END : STEP) });
 
-  const edges = nodes.flatMap((node) => {
-    const routed = node.route ? edgesOf(node.route) : [];
-    return [...new Set(node.next.map(({ to }) => to))].map((to) => {
-      const label = routed.flatMap(([edge, text]) => (edge.to === to && text ? text : [])).join(' / ');
-      const ends = [numbers.get(node)!, numbers.get(to)!] as const;
-      graph.setEdge(...ends, {
-        width: label.length * LABEL.characterWidth,
-        height: label ? LABEL.height : 0,
-        labelpos: 'c',
-      });
-      return { from: node.id, to: to.id, label, ends };
-    });
+  const depths = depthsOf(nodes);
+  const edges = nodes.flatMap((from) => {
+    const routed = from.route ? edgesOf(from.route) : [];
+    return [...new Set(successors(from))].map((to) => ({
+      ends: [numbers.get(from)!, numbers.get(to)!] as const,
+      label: routed.flatMap(([edge, text]) => (edge.to === to && text ? text : [])).join(' / '),
+      isFar: Math.abs(depths.get(from)! - depths.get(to)!) > LONGEST_ROUTED,
+    }));
   });
+  for (const { ends, label } of edges.filter(({ isFar }) => !isFar)) {
+    graph.setEdge(...ends, {
+      width: label.length * LABEL.characterWidth,
+      height: label ? LABEL.height : 0,
+      labelpos: 'c',
+    });
+  }
   layout(graph);
 
   const perItem = new Set(nodes.flatMap(({ body }) => [...(body ?? [])]));
-  return {
-    boxes: nodes.map((node) => {
-      const { x, y, width, height } = graph.node(numbers.get(node)!);
-      const agent = node.id === RETURN ? undefined : node.document.agent;
-      return {
-        id: node.id,
-        agent,
-        isEntry: node === flow.entry,
-        perItem: perItem.has(node),
-        x: x - width / 2,
-        y: y - height / 2,
-        width,
-        height,
-      };
-    }),
-    arrows: edges.map(({ ends, ...edge }) => {
-      const { points, x = 0, y = 0 } = graph.edge(...ends);
-      return { ...edge, points, labelAt: { x, y } };
-    }),
-  };
+  const boxes = nodes.map((node): Box => {
+    const { x, y, width, height } = graph.node(numbers.get(node)!);
+    const agent = node.id === RETURN ? undefined : node.document.agent;
+    const place = { x: x - width / 2, y: y - height / 2, width, height };
+    return { id: node.id, agent, isEntry: node === flow.entry, perItem: perItem.has(node), ...place };
+  });
+  const arrows = edges.map(({ ends, label, isFar }): Arrow => {
+    const [from, to] = ends.map((number) => boxes[Number(number)]) as [Box, Box];
+    if (isFar) return { from: from.id, to: to.id, label, ...overhead(from, to) };
+    const { points, x = 0, y = 0 } = graph.edge(...ends);
+    return { from: from.id, to: to.id, label, points, labelAt: { x, y } };
+  });
+  return { boxes, arrows };
 }
 
 /** An SVG path from the first point to the last, rounded at those between. */

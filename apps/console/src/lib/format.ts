@@ -24,8 +24,9 @@ export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.max(0, Math.floor(ms))} ms`;
   if (ms < 60_000) return `${Math.floor(ms / 100) / 10} s`;
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 60) return `${minutes} min ${Math.floor(ms / 1000) % 60} s`;
-  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const rest = (count: number, unit: string): string => (count % 60 > 0 ? ` ${count % 60} ${unit}` : '');
+  if (minutes < 60) return `${minutes} min${rest(Math.floor(ms / 1000), 's')}`;
+  return `${Math.floor(minutes / 60)} h${rest(minutes, 'min')}`;
 }
 
 /** The time since `start`, up to `end` if there is one. */

@@ -1,4 +1,5 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { isPassing } from '#client/connection';
 import { BatonError } from '#core/errors';
 import { LIMITS } from '#core/limits';
 
@@ -20,7 +21,10 @@ export function createQueryClient(onKeyRefused: () => void): QueryClient {
   // The typed client does the retrying, and a gateway on this machine is there even when the browser is offline.
   const policy = { retry: false, networkMode: 'always' } as const;
   const queries: QueryClient = new QueryClient({
-    defaultOptions: { queries: policy, mutations: policy },
+    defaultOptions: {
+      queries: { ...policy, refetchInterval: ({ state }) => isPassing(state.error) && REFRESH_MS },
+      mutations: policy,
+    },
     queryCache: new QueryCache({ onError }),
     mutationCache: new MutationCache({ onError, onSettled: () => void queries.invalidateQueries() }),
   });

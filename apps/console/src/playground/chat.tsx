@@ -1,18 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { BatonClient, DefinitionSummary, Mode, Session, StartRun } from '#client/index';
-import { sameName } from '#core/names';
+import type { DefinitionSummary, Mode, StartRun } from '#client/index';
 import { useAccount } from '../app/account.js';
 import { KINDS } from '../catalog/kinds.js';
-import { LARGEST_PAGE } from '../lib/queries.js';
 import { useRunViews } from '../runs/use-run-views.js';
-import { listMembers } from '../teams/members.js';
-import { type Line, linesOf } from '../transcript/lines.js';
 import { Empty, Loaded } from '../ui/states.js';
-import type { ChatRun } from './chat-items.js';
 import { ChatLog } from './chat-log.js';
 import { Composer } from './composer.js';
 import { FlowParams, type Params } from './flow-params.js';
+import { fetchPast, type Past } from './past.js';
 import { useStickToEnd } from './use-stick-to-end.js';
 
 interface ChatProps {
@@ -23,33 +19,10 @@ interface ChatProps {
   onSession: (id: string) => void;
 }
 
-/** How the session stood when the chat was opened. */
-interface Past {
-  session?: Session;
-  history: Line[];
-}
-
-/** A team's lead has one lasting session, so a chat with a team always goes on with that. */
-async function findSession(
-  client: BatonClient,
-  { kind, name }: DefinitionSummary,
-  mode: Mode,
-  id?: string,
-): Promise<Session | undefined> {
-  if (kind !== 'team') return id === undefined ? undefined : client.sessions.get(id);
-  const [{ lead }, members] = await Promise.all([
-    client.teams.get(name, { mode }),
-    listMembers(client, name, { mode }),
-  ]);
-  return members.find(({ agent }) => sameName(agent, lead));
-}
-
 function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> & { past: Past }): ReactNode {
   const { client } = useAccount();
   const { kind, name, description } = target;
-  const [runs, setRuns] = useState<ChatRun[]>(
-    past.session?.run ? [{ id: past.session.run, session: past.session.id }] : [],
-  );
+  const [runs, setRuns] = useState(past.runs);
   const [params, setParams] = useState<Params>({});
   const views = useRunViews(useMemo(() => runs.map(({ id }) => id), [runs]));
   const open = runs.filter(({ id }) => !views.get(id)?.ended && !views.get(id)?.refusal);
@@ -61,7 +34,7 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
   function destination(): Omit<StartRun, 'input'> {
     if (kind === 'flow') return { flow: name, params };
     if (kind === 'team') return { to: name };
-    const session = past.session?.id ?? runs[0]?.session;
+    const session = past.session ?? runs[0]?.session;
     return session ? { session } : { agent: name };
   }
 
@@ -107,18 +80,12 @@ function OpenChat({ target, mode, past, onSession }: Omit<ChatProps, 'session'> 
 }
 
 export function Chat({ session: firstSession, ...chat }: ChatProps): ReactNode {
-  const { client } = useAccount();
+  const account = useAccount();
   const { target, mode } = chat;
   const [{ id, openedAt }] = useState(() => ({ id: firstSession, openedAt: Date.now() }));
   const past = useQuery({
     queryKey: ['chat', target.kind, target.name, mode, id, openedAt],
-    async queryFn(): Promise<Past> {
-      const session = await findSession(client, target, mode, id);
-      return {
-        session,
-        history: session ? linesOf(await client.sessions.messages(session.id, LARGEST_PAGE).all()) : [],
-      };
-    },
+    queryFn: () => fetchPast(account, target, mode, id),
     staleTime: 'static',
     gcTime: 0,
   });

@@ -18,12 +18,17 @@ interface PieceProps {
 }
 
 export function PieceName({ piece, wait }: PieceProps): ReactNode {
+  // A member's own name comes first, because a narrow column cuts the end off.
+  const [name, team] = piece.target.split('/').reverse();
   return (
     <>
       <StatusIcon status={statusOf(piece, wait)} />
       <span className="clip" title={piece.description ?? piece.prompt?.slice(0, 300)}>
-        <span className="name">{piece.target}</span>{' '}
-        <span className="muted small">{piece.description ?? kindLabel(piece)}</span>
+        <span className="name">{name}</span>{' '}
+        <span className="muted small">
+          {piece.description ?? kindLabel(piece)}
+          {team && ` · ${team}`}
+        </span>
       </span>
     </>
   );

@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { Square } from 'lucide-react';
+import { MessagesSquare, Square } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { useParams, useSearchParams } from 'react-router';
+import { Link, useParams, useSearchParams } from 'react-router';
 import type { Piece, Run } from '#core/api/runs';
 import { useAccount } from '../app/account.js';
 import { LiveFlow } from '../flows/live-flow.js';
 import { formatCount, tokensOf } from '../lib/format.js';
+import { playgroundPath } from '../lib/paths.js';
 import { REFRESH_MS } from '../lib/queries.js';
 import { RequestCard } from '../requests/request-card.js';
 import { ConfirmButton } from '../ui/dialog-button.js';
@@ -77,6 +78,12 @@ function LiveRun({ polled }: { polled: Run }): ReactNode {
   const run = view?.ended ?? polled;
   const live = run.endedAt === null;
   const requests = live ? (view ?? run).requests : [];
+  const isFlow =
+    !view ||
+    [...view.pieces.values()].some(
+      ({ kind, parent }) => kind === 'step' && view.pieces.get(parent ?? '')?.parent === null,
+    );
+  const isOwnChat = run.tenant === me.tenant && run.user === me.user && run.target === run.agent && !isFlow;
   const openStatus = requests.length > 0 ? 'waiting' : 'running';
   return (
     <Page
@@ -90,18 +97,26 @@ function LiveRun({ polled }: { polled: Run }): ReactNode {
         </>
       }
       actions={
-        live && (
-          <ConfirmButton
-            label="Cancel run"
-            verb="Stop all its work"
-            icon={Square}
-            variant="danger"
-            question="Cancel this run?"
-            onConfirm={() => client.runs.cancel(id)}
-          >
-            Its model and tool calls are stopped, and its unread mail is withdrawn.
-          </ConfirmButton>
-        )
+        <>
+          {isOwnChat && (
+            <Link className="button" to={playgroundPath({ kind: 'agent', name: run.agent }, run.mode, run.session)}>
+              <MessagesSquare />
+              Open chat
+            </Link>
+          )}
+          {live && (
+            <ConfirmButton
+              label="Cancel run"
+              verb="Stop all its work"
+              icon={Square}
+              variant="danger"
+              question="Cancel this run?"
+              onConfirm={() => client.runs.cancel(id)}
+            >
+              Its model and tool calls are stopped, and its unread mail is withdrawn.
+            </ConfirmButton>
+          )}
+        </>
       }
     >
       <Facts

@@ -19,13 +19,11 @@ function gistOf({ requests: [request], error, output }: Run): string {
 
 function RunCell(run: Run): ReactNode {
   return (
-    <div className="line">
-      <Link className="name clip" to={runPath(run.id)}>
-        {run.target}
-      </Link>
+    <Link className="line" to={runPath(run.id)}>
+      <span className="name clip">{run.target}</span>
       {run.mode === 'debug' && <ModeBadge mode="debug" />}
       <span className="muted clip grow">{gistOf(run)}</span>
-    </div>
+    </Link>
   );
 }
 

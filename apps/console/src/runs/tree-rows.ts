@@ -62,8 +62,8 @@ const TICK_STEPS = [
   ...[1, 2, 6, 12, 24].map((count) => count * HOUR),
 ];
 
-/** At most four round times before `length`, from 0. */
+/** At most four round times from 0, with room for the last one's label before `length`. */
 export function ticksOf(length: number): number[] {
   const step = TICK_STEPS.find((each) => each * 4 >= length) ?? Math.ceil(length / (96 * HOUR)) * 24 * HOUR;
-  return Array.from({ length: Math.ceil(length / step) }, (_, index) => index * step);
+  return Array.from({ length: Math.ceil((0.85 * length) / step) }, (_, index) => index * step);
 }

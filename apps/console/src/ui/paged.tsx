@@ -24,7 +24,7 @@ export function Paged<Item>({ queryKey, listing, refreshMs, children }: PagedPro
     queryFn: ({ pageParam }) => nextWithItems(listing, pageParam),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
-    refetchInterval: refreshMs,
+    ...(refreshMs && { refetchInterval: refreshMs }),
   });
   return (
     <Loaded query={query}>

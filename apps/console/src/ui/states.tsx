@@ -1,6 +1,7 @@
-import { CircleAlert, Info, type LucideIcon, SearchX, TriangleAlert } from 'lucide-react';
+import { CircleAlert, Info, Lock, type LucideIcon, SearchX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '#core/errors';
+import { hasStatus } from '../lib/queries.js';
 import type { Tone } from './badge.js';
 import { Button } from './button.js';
 
@@ -42,6 +43,14 @@ export function Loading(): ReactNode {
 }
 
 export function LoadFailure({ error, retry }: { error: unknown; retry: () => unknown }): ReactNode {
+  if (hasStatus(error, 403, 404)) {
+    const isMissing = hasStatus(error, 404);
+    return (
+      <Empty icon={isMissing ? SearchX : Lock} tone="neutral" title={isMissing ? 'Not found' : 'Not allowed'}>
+        {messageOf(error)}
+      </Empty>
+    );
+  }
   return (
     <div role="alert">
       <Empty

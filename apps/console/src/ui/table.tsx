@@ -21,6 +21,7 @@ interface TableProps<Row> {
 
 /** Of a long table these are drawn at once, and the rest in the background. */
 const FIRST_ROWS = 40;
+const NARROWEST_COLUMN = 180;
 
 function Cells<Row>({ row, columns }: { row: Row; columns: TableProps<Row>['columns'] }): ReactNode {
   return (
@@ -44,9 +45,10 @@ export function Table<Row>({ label, columns, rows, keyOf, empty }: TableProps<Ro
   const isWhole = useDeferredValue(true, false);
   if (rows.length === 0) return <div className="card">{empty}</div>;
   const shown = columns.filter((column) => column !== false);
+  const minWidth = shown.reduce((sum, { width }) => sum + (typeof width === 'number' ? width : NARROWEST_COLUMN), 0);
   return (
     <div className="card table">
-      <table aria-label={label}>
+      <table aria-label={label} style={{ minWidth }}>
         <thead>
           <tr>
             {shown.map(({ header, width, right, unlabelled }) => (
