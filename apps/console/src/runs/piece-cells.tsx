@@ -3,7 +3,7 @@ import type { Piece, Wait } from '#core/api/runs';
 import { elapsed, formatDuration } from '../lib/format.js';
 import { STATUSES, StatusIcon } from '../ui/status.js';
 import type { Span } from './tree-rows.js';
-import { kindLabel, statusOf, waitLabel } from './wording.js';
+import { briefWaitLabel, kindLabel, statusOf, waitLabel } from './wording.js';
 
 /** Deeper pieces are not pushed in any further, so that their names stay in sight. */
 const DEEPEST_INDENT = 8;
@@ -38,15 +38,22 @@ export function PieceName({ piece, wait }: PieceProps): ReactNode {
 export function PieceBar({ piece, wait, span }: PieceProps & { span: Span }): ReactNode {
   const ms = elapsed(piece.startedAt, piece.endedAt, span.start + span.length);
   const share = (part: number): string => `${(100 * part) / span.length}%`;
-  const note = piece.result ? piece.result.error?.message : wait && waitLabel(wait);
+  const { error } = piece.result ?? {};
+  const notes = piece.result ? error && [error.message, error.code] : wait && [waitLabel(wait), briefWaitLabel(wait)];
   return (
     <>
       <span className="track" data-tone={STATUSES[statusOf(piece, wait)].tone}>
         <span
           className={piece.status === 'completed' ? 'bar' : 'bar hollow'}
+          title={notes?.[0]}
           style={{ left: share(Date.parse(piece.startedAt) - span.start), width: share(ms) }}
         >
-          {note && <span title={wait?.detail ?? note}>{note}</span>}
+          {notes && (
+            <>
+              <span className="whole">{notes[0]}</span>
+              <span className="brief">{notes[1]}</span>
+            </>
+          )}
         </span>
       </span>
       <span className="figure">{formatDuration(ms)}</span>

@@ -13,16 +13,16 @@ const KINDS: Record<WorkKind, string> = {
   result: 'Follow-up',
 };
 
-const WAITS: Record<Wait['on'], string> = {
-  slot: 'a free worker',
-  mailbox: 'its turn in the mailbox',
-  router: 'the mail router',
-  model: 'the model',
-  tools: 'its tools',
-  work: 'the work it handed off',
-  user: 'a person',
-  retry: 'another try at the model',
-  tenant: 'the tenant to be resumed',
+const WAITS: Record<Wait['on'], [whole: string, brief: string]> = {
+  slot: ['a free worker', 'Queued'],
+  mailbox: ['its turn in the mailbox', 'In mailbox'],
+  router: ['the mail router', 'Routing'],
+  model: ['the model', 'Model call'],
+  tools: ['its tools', 'Tool calls'],
+  work: ['the work it handed off', 'Handed off'],
+  user: ['a person', 'Needs reply'],
+  retry: ['another try at the model', 'Retrying'],
+  tenant: ['the tenant to be resumed', 'Paused'],
 };
 
 export function kindLabel({ kind, node, item, delivery }: Piece): string {
@@ -31,7 +31,11 @@ export function kindLabel({ kind, node, item, delivery }: Piece): string {
 }
 
 export function waitLabel({ on }: Wait): string {
-  return `Waiting for ${WAITS[on]}`;
+  return `Waiting for ${WAITS[on][0]}`;
+}
+
+export function briefWaitLabel({ on }: Wait): string {
+  return WAITS[on][1];
 }
 
 /** An open piece that is held up looks different from one that is at work. */
