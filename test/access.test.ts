@@ -24,7 +24,7 @@ describe('keys', () => {
     const listed = await t.client.keys.list({ limit: 1 }).all();
     expect(listed).toHaveLength(2);
     expect(listed).toContainEqual(made);
-    const [record] = await stack.redis.keys(`*${made.id}`);
+    const [record] = await stack.servers.keys(`*${made.id}`);
     expect(JSON.stringify(await stack.redis.hgetall(record!))).not.toContain(key.split('.')[1]);
     expect(await refusal(clientOf({ key: `${key}x` }).me())).toBe('401 unauthorized');
   });

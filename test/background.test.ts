@@ -190,5 +190,5 @@ test('a SubTask is a clean leaf that leaves nothing behind', async () => {
   const { body } = await t.seen('lead').find(({ prompt }) => prompt === 'part');
   expect(body.messages.map(({ content }) => content)).toEqual(['You are lead.', 'part']);
   const subtask = (await t.client.runs.tree(run.id)).find(({ kind }) => kind === 'subtask');
-  expect(await stack.redis.keys(`baton:*${subtask!.session}*`)).toEqual([]);
+  expect(await stack.servers.keys(`baton:*${subtask!.session}*`)).toEqual([]);
 });

@@ -104,7 +104,7 @@ test('however sends, turns and cancels interleave, mail is read once and in orde
         expect(await t.client.sessions.get(session)).toMatchObject({ state: 'idle', unread: 0 });
       }
       const leftovers = await Promise.all(
-        ['w*', '*:open', '*:inputs', '*:owns', '*:calls'].map((end) => stack.redis.keys(`baton:{*}:${end}`)),
+        ['w*', '*:open', '*:inputs', '*:owns', '*:calls'].map((end) => stack.servers.keys(`baton:{*}:${end}`)),
       );
       expect(leftovers).toEqual(range(5).map(() => []));
     }

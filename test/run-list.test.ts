@@ -96,7 +96,7 @@ test('idleFor goes by the last progress, not by age', async () => {
   const t = await stack.tenant({ agents: { a: { reply: () => never } } });
   const [stuck, busy] = [await t.start({ agent: 'a', input: 'go' }), await t.start({ agent: 'a', input: 'go' })];
   await t.seen('a').nth(2);
-  for (const index of await stack.redis.keys(`*:t:${t.id}:runs:open`)) {
+  for (const index of await stack.servers.keys(`*:t:${t.id}:runs:open`)) {
     for (const { id } of [stuck, busy]) await stack.redis.zincrby(index, -600_000, id);
   }
   await stack.redis.hincrby(recordKey(stuck.id), 'progressAt', -600_000);

@@ -66,7 +66,7 @@ describe('starting', () => {
       });
     }
     expect((await post(t.key, valid, { query: '?wait=soon' })).status).toBe(400);
-    expect(await stack.redis.keys(`*${t.id}:runs*`)).toEqual([]);
+    expect(await stack.servers.keys(`*${t.id}:runs*`)).toEqual([]);
   });
 
   test("an idempotency key gives one run, is each user's own, and outlasts its target", async () => {

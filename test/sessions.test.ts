@@ -116,7 +116,7 @@ test("a cancel stops all of a session's runs and leaves it usable; a delete leav
   await t.client.sessions.delete(session);
   await held.aborted;
   expect((await t.wait(last)).status).toBe('cancelled');
-  expect(await stack.redis.keys(`*}:${session}*`)).toEqual([]);
+  expect(await stack.servers.keys(`*}:${session}*`)).toEqual([]);
   expect(await t.client.sessions.list().all()).toEqual([]);
   expect(await refusal(t.start({ session, input: 'more' }))).toBe('404 not_found');
 });

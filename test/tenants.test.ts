@@ -138,7 +138,7 @@ test('usage pages through earlier days, and takes a range of them', async () => 
 
 test('deleting a tenant stops its work and leaves nothing of it in Redis, and its name starts afresh', async () => {
   const own = await startStack();
-  const stored = async () => (await own.redis.keys('baton:{[0-9]*')).filter((key) => !key.endsWith(':due')).sort();
+  const stored = async () => (await own.servers.keys('baton:{[0-9]*')).filter((key) => !key.endsWith(':due')).sort();
   await (await own.tenant({ agents: { a: {} } })).run(go);
   await own.operator.me();
   const before = await stored();

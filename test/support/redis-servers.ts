@@ -50,7 +50,12 @@ export class RedisServers {
     const options = topology === 'tls' ? this.certify() : {};
     while (this.nodes.length < NODE_COUNT[topology]) {
       const [port, busPort] = [await freePort(), await freePort()];
-      const direct = new Redis(port, HOST, { ...options, lazyConnect: true, retryStrategy: () => 50 });
+      const direct = new Redis(port, HOST, {
+        ...options,
+        lazyConnect: true,
+        disconnectTimeout: 0,
+        retryStrategy: () => 50,
+      });
       direct.on('error', () => {});
       this.nodes.push({ port, busPort, publicPort: (await wire?.leadTo(port)) ?? port, direct });
     }
