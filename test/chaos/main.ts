@@ -42,6 +42,7 @@ loadCommand('chaos')
 
 loadCommand('soak')
   .option('--minutes <count>', 'how long to keep the load up', Number, 10)
+  .option('--rate <count>', 'starts a second; the machine has to keep up with it', Number, 20)
   .action(async (plan) => report(await runSoak({ ...plan, say })));
 
 await program.parseAsync();

@@ -16,6 +16,8 @@ const TOLERANCE = 1.1;
 
 export interface SoakPlan {
   minutes: number;
+  /** Starts a second. Redis holds the runs of the last seconds, so its memory is level only at a steady rate. */
+  rate: number;
   seed: string;
   clients: number;
   tenants: number;
@@ -29,7 +31,7 @@ async function heapOf(child: Child) {
 }
 
 /** Keeps the mixed load up with a short retention, and samples Redis's memory and each process's heap, in MiB. */
-export async function runSoak({ minutes, seed, clients, tenants, say }: SoakPlan) {
+export async function runSoak({ minutes, rate, seed, clients, tenants, say }: SoakPlan) {
   const stack = new Stack({
     services: EVERY_SERVICE,
     env: { NODE_OPTIONS: `--expose-gc --import ${HEAP_PROBE}` },
@@ -40,7 +42,12 @@ export async function runSoak({ minutes, seed, clients, tenants, say }: SoakPlan
     const load = new Load(stack, seed);
     await load.addTenants(tenants);
     const samples: Record<string, number>[] = [];
-    const loading = load.run(clients, () => samples.length < SAMPLES);
+    let nextStart = 0;
+    const loading = load.run(clients, async () => {
+      nextStart = Math.max(nextStart, Date.now()) + 1000 / rate;
+      await sleep(nextStart - Date.now());
+      return samples.length < SAMPLES;
+    });
     while (samples.length < SAMPLES) {
       await sleep((minutes * 60_000) / SAMPLES);
       const bytes = { redis: (await usedMemory(stack)).reduce((sum, used) => sum + used) };
