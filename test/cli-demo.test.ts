@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { BatonClient } from '#client/index';
@@ -10,7 +10,10 @@ let desk: Desk;
 beforeEach(() => void (desk = new Desk()));
 afterEach(() => desk.clear());
 
+const filesOfExample = () => readdirSync(path.join(ROOT, 'examples/late-shipment'), { recursive: true });
+
 test('the example uses every kind of hand-off, and the demo stays up for more', async () => {
+  const before = filesOfExample();
   const demo = desk.start(['demo'], { REDIS_URL: `redis+unix://${desk.path('not-to-be-used')}` });
   await demo.says(/scripted stand-in/);
   const [, url, key] = await demo.says(/Console: (\S+)\/#key=(\w+)\n/);
@@ -32,7 +35,7 @@ test('the example uses every kind of hand-off, and the demo stays up for more', 
   expect((await desk.baton(['run', 'operations', 'And SH-1?'])).stdout).toContain('There is no shipment SH-1');
   expect((await desk.baton(['run', 'customer-care', 'Hello?'])).stdout).toContain('I am a scripted stand-in');
   expect((await demo.stop()).status).toBe(0);
-  expect(existsSync(path.join(ROOT, 'examples/late-shipment/.baton'))).toBe(false);
+  expect(filesOfExample()).toEqual(before);
 });
 
 test('--live never falls back to the stand-in', async () => {

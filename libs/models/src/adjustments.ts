@@ -34,6 +34,15 @@ const ADJUSTMENTS: Adjustment[] = [
     askedBy: /roles must alternate|role 'user' after role/i,
     apply: (body) => ({ ...body, messages: alternating(body.messages) }),
   },
+  {
+    askedBy: /non-empty|non-whitespace|(not|cannot) be empty/i,
+    apply: (body) => ({
+      ...body,
+      messages: body.messages.map((message) =>
+        message.role === 'assistant' || message.content.trim() ? message : { ...message, content: '(empty)' },
+      ),
+    }),
+  },
   onSchemas(/(oneOf|anyOf|allOf).*at the top level/, withPlainTop),
   onSchemas(/array schema missing items|items: missing field/, withItemsInArrays),
 ];

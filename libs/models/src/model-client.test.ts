@@ -172,6 +172,13 @@ describe('a server that', () => {
     expect(seen[1]?.body.messages.map(({ role }) => role[0]).join('')).toBe('uatauau');
   });
 
+  test('refuses an empty message gets a word in its place', async () => {
+    const refusal = httpError(400, 'messages.0: all messages must have non-empty content');
+    const { complete, seen } = await setUp(({ last }) => (last ? 'Hi' : refusal));
+    expect((await complete({ messages: [{ role: 'user', content: '' }] })).kind).toBe('answer');
+    expect(seen.map(({ last }) => last)).toEqual(['', '(empty)']);
+  });
+
   test('refuses two kinds of valid schema in turn is shown plainer ones', async () => {
     const oneOf = [{ required: ['type'] }, { properties: { id: { type: 'string' } }, required: ['id'] }];
     const parameters = { type: 'object', properties: { type: { type: ['array', 'null'] } }, oneOf };

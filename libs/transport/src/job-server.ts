@@ -5,7 +5,10 @@ import { type QueueName, QUEUES } from '#core/jobs';
 import { Bell } from '#service/bell';
 import { log } from '#service/log';
 import type { Connection } from '#store/connection';
-import { connectQueues, type JobPayload, queueOptions } from './queue-options.js';
+import { connectQueues, type JobPayload, laneName, queueOptions } from './queue-options.js';
+
+/** A BullMQ worker fetches one job at a time, and each fetch waits for the disk. So several share a queue's slots. */
+const LANES = 4;
 
 /** Nest's server for the queues. A handler's pattern is the name of its queue. */
 export class JobServer extends Server implements CustomTransportStrategy {
@@ -26,7 +29,9 @@ export class JobServer extends Server implements CustomTransportStrategy {
     for (const [pattern, handler] of this.getHandlers()) {
       const name = QUEUES.find((queue) => queue === pattern);
       if (!name || handler.next) throw new Error(`"${pattern}" must be a queue, and have exactly one handler.`);
-      this.workers.push(this.work(name, handler));
+      for (let lane = 0; lane < Math.min(LANES, this.concurrency); lane++) {
+        this.workers.push(this.work(name, handler, lane));
+      }
     }
     callback();
   }
@@ -56,11 +61,13 @@ export class JobServer extends Server implements CustomTransportStrategy {
     return this.workers as T;
   }
 
-  private work(name: QueueName, handler: MessageHandler): Worker<JobPayload> {
+  private work(name: QueueName, handler: MessageHandler, lane: number): Worker<JobPayload> {
     return new Worker<JobPayload>(name, ({ data }) => this.handle(handler, data), {
       ...queueOptions(name, (this.connection ??= connectQueues(this.url))),
       autorun: false,
-      concurrency: this.concurrency,
+      name: laneName(lane),
+      concurrency: Math.ceil((this.concurrency - lane) / LANES),
+      skipStalledCheck: lane > 0,
       runRetryDelay: 500,
       // A frozen worker can swallow the signal that a job is there. The others then look after this many seconds.
       drainDelay: 3,

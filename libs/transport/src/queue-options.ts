@@ -34,3 +34,6 @@ export function jobIdOf({ session, wake }: JobRef): string {
 export function wakeOf(jobId = ''): number {
   return Number(jobId.split('-').at(-1)) || Infinity;
 }
+
+/** A process has several BullMQ workers on a queue, and exactly one of them is lane 0. */
+export const laneName = (lane: number): string => `lane-${lane}`;

@@ -4,6 +4,7 @@ import { type QueueName, QUEUES } from '#core/jobs';
 import { inTime } from '#runtime/telemetry/in-time';
 import { Store } from '#store/store';
 import { JobClient } from '#transport/job-client';
+import { laneName } from '#transport/queue-options';
 
 @Injectable()
 export class QueuesService {
@@ -22,7 +23,7 @@ export class QueuesService {
       queue.getWaitingCount(),
       queue.getActiveCount(),
       queue.getWaiting(0, 0),
-      queue.getWorkersCount(),
+      queue.getWorkers().then((all) => all.filter(({ rawname }) => rawname?.endsWith(laneName(0))).length),
     ]);
     return { name, waiting, active, oldestWaitMs: oldest ? Math.max(0, Date.now() - oldest.timestamp) : 0, workers };
   }

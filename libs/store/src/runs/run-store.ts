@@ -5,6 +5,7 @@ import { LIMITS } from '#core/limits';
 import { foldName } from '#core/names';
 import type { OpenWork } from '#core/waits';
 import type { RunSpec } from '#core/sessions';
+import { Batches } from '../batches.js';
 import { CHANNELS, escapeName, isId, newId, shardOfId } from '../keys.js';
 import { cancelled, flag, json, type SessionPlan, type WorkRecord } from '../sessions/records.js';
 import { Store } from '../store.js';
@@ -52,7 +53,11 @@ export const revisionOf = (head: TenantHead, mode: RunSpec['mode']): number =>
 
 @Injectable()
 export class RunStore {
-  constructor(private readonly store: Store) {}
+  private readonly starts: Batches<object, { run: StoredRun } | { refused: StartRefusal }>;
+
+  constructor(private readonly store: Store) {
+    this.starts = new Batches(store, 'start-run');
+  }
 
   /** Gives the run that has this id, if there already is one. */
   start(run: NewRun): Promise<{ run: StoredRun } | { refused: StartRefusal }> {
@@ -66,7 +71,7 @@ export class RunStore {
       target: json(spec.target),
       mail: delivery && json({ from: `user:${spec.user}`, delivery }),
     };
-    return this.store.script('start-run', shardOfId(id), {
+    return this.starts.send(shardOfId(id), {
       run: {
         id,
         tenant: escapeName(spec.tenant),

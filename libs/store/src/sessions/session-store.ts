@@ -4,6 +4,7 @@ import type { Recap } from '#core/context/request';
 import type { LearnedWindow } from '#core/context/window';
 import type { RunSpec, SessionSpec } from '#core/sessions';
 import type { Entry } from '#core/transcript';
+import { Batches } from '../batches.js';
 import { escapeName, isId, recordKey, SHARDS, shardOfId } from '../keys.js';
 import { Store } from '../store.js';
 import { json } from './records.js';
@@ -76,15 +77,21 @@ export type LeaseState = 'held' | 'nudged' | 'lost';
 /** Sessions, for those who run their turns or send them work. */
 @Injectable()
 export class SessionStore {
-  constructor(private readonly store: Store) {}
+  private readonly claims: Batches<ClaimRequest, Claim | { suspect: number } | null>;
+  private readonly commits: Batches<Commit, CommitReply>;
+
+  constructor(private readonly store: Store) {
+    this.claims = new Batches(store, 'claim');
+    this.commits = new Batches(store, 'commit');
+  }
 
   /** Null if there is nothing to do. A turn that has lost several holders gives their number, and is not leased. */
   claim(request: ClaimRequest): Promise<Claim | { suspect: number } | null> {
-    return this.store.script('claim', shardOfId(request.session), request);
+    return this.claims.send(shardOfId(request.session), request);
   }
 
   commit(commit: Commit): Promise<CommitReply> {
-    return this.store.script('commit', shardOfId(commit.session), commit);
+    return this.commits.send(shardOfId(commit.session), commit);
   }
 
   renew(shard: number, leases: [session: string, token: string][], leaseMs: number): Promise<LeaseState[]> {

@@ -1,5 +1,4 @@
 // What the holder of a session's lease can commit. commit.lua has a function for each type.
-import type { Usage } from '#core/api/common';
 import type { LiveEvent } from '#core/api/events';
 import type { Attempt } from '#core/attempts';
 import type { CallState } from '#core/calls/order';
@@ -51,6 +50,9 @@ export type Step =
   /** The next holder is to look at the open calls. */
   | { type: 'handBack' };
 
+/** A part of a stored event. */
+const values = (...each: unknown[]): Json => json(each).slice(1, -1);
+
 export function delta(event: LiveEvent): Step {
   return { type: 'delta', event: json(event) };
 }
@@ -61,14 +63,13 @@ export function spend(agent: string, model: string, tokens: TokenCount): Step {
 
 /** `states` has the state in which each of the message's calls begins. */
 export function say(message: AssistantMessage, tokens: TokenCount, states: CallState[] = []): Step {
-  const usage: Usage = { turns: 1, ...tokens };
   return {
     type: 'say',
     entry: json({ assistant: message }),
-    event: json({ role: 'assistant', content: message.content, usage }),
+    event: values(message.content, tokens.inputTokens, tokens.outputTokens),
     calls: message.tool_calls?.map(({ id, function: called }, position) => ({
       state: states[position] ?? 'w',
-      head: json({ id, name: called.name }),
+      head: values(id, called.name),
       arguments: json(called.arguments),
     })),
   };

@@ -10,6 +10,12 @@ local args = cjson.decode(ARGV[1])
 local clock = call('TIME')
 local NOW = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
+-- A whole number as text. Lua and Redis would both format it as a float, which is several times slower.
+local format = string.format
+local function digits(number)
+  return format('%d', number)
+end
+
 local function reply(json)
   return '[' .. (json or 'null') .. ']'
 end

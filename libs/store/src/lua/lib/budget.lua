@@ -27,20 +27,39 @@ function Budget.grant(session, run, tenant)
   return Run.isOpen(run)
 end
 
--- `line` is `<agent>:<model>`, escaped. A day's usage is a hash of `<user>:<line>:<counter>`.
+local function count(tally, tokens)
+  add(tally, 'turns', 1)
+  add(tally, 'inputTokens', tokens.inputTokens)
+  add(tally, 'outputTokens', tokens.outputTokens)
+end
+
+-- What this script has charged: by tenant and line, and to which runs.
+local spent, charged = {}, {}
+
+-- `line` is `<agent>:<model>`, escaped. Budget.save must follow.
 function Budget.spend(session, line, tokens)
-  local work, run, tenant = Records.get(session.lead), Task.run(session), tenantOf(session)
-  local day = tenantKey(session.tenant) .. ':usage:' .. TODAY
-  for counter, amount in pairs({ turns = 1, inputTokens = tokens.inputTokens, outputTokens = tokens.outputTokens }) do
-    add(work, counter, amount)
-    add(run, counter, amount)
-    call('HINCRBY', day, run.user .. ':' .. line .. ':' .. counter, amount)
-  end
-  if tonumber(tenant.day) ~= TODAY then
-    tenant.day, tenant.dayTokens = TODAY, nil
-    call('EXPIRE', day, USAGE_KEEP_DAYS * DAY_MS / 1000)
-  end
+  local run, tenant = Task.run(session), tenantOf(session)
+  line = run.user .. ':' .. line .. ':'
+  local lines = spent[tenant] or {}
+  spent[tenant], lines[line], charged[run] = lines, lines[line] or {}, true
+  count(Records.get(session.lead), tokens)
+  count(run, tokens)
+  count(lines[line], tokens)
+  if tonumber(tenant.day) ~= TODAY then tenant.day, tenant.dayTokens = TODAY, nil end
   add(tenant, 'dayTokens', tokens.inputTokens + tokens.outputTokens)
-  RunIndex.rank(run)
   session.charged, session.attempt, session.deaths = nil, nil, nil
+end
+
+-- A day's usage is a hash of `<user>:<line>:<counter>`.
+function Budget.save()
+  for tenant, lines in pairs(spent) do
+    local day = tenantKey(tenant.id) .. ':usage:' .. digits(TODAY)
+    for line, tally in pairs(lines) do
+      for counter, amount in pairs(tally) do call('HINCRBY', day, line .. counter, digits(amount)) end
+    end
+    call('EXPIRE', day, digits(USAGE_KEEP_DAYS * DAY_MS / 1000), 'NX')
+  end
+  for run in pairs(charged) do
+    if not run.endedAt then RunIndex.rank(run) end
+  end
 end

@@ -1,5 +1,5 @@
 -- The tool calls of the current turn, in the hash `:calls` by their position. A value is a letter, then JSON:
---   t  to be run      s  started      w  waits for other work     then `{"id","name"}`
+--   t  to be run      s  started      w  waits for other work     then its id and name
 --   d  done                                                       then the result
 -- When the last is done, the results move to the transcript in call order.
 
@@ -35,7 +35,7 @@ function Calls.open(session, calls)
   local fields, run = {}, Task.run(session)
   for i, toolCall in ipairs(calls) do
     fields[2 * i - 1], fields[2 * i] = i - 1, toolCall.state .. toolCall.head
-    Events.add(run, 'tool.called', session, prepend('"arguments":' .. toolCall.arguments, toolCall.head))
+    Events.add(run, 'tool.called', session, toolCall.head .. ',' .. toolCall.arguments)
   end
   callWithAll('HSET', callsKey(session), fields)
   session.calls, session.pending = #calls, #calls
@@ -50,7 +50,7 @@ function Calls.resolve(session, position, result)
   local value = call('HGET', callsKey(session), position)
   if not value or string.sub(value, 1, 1) == 'd' then return end
   call('HSET', callsKey(session), position, 'd' .. result)
-  Events.add(Task.run(session), 'tool.returned', session, prepend('"result":' .. result, string.sub(value, 2)))
+  Events.add(Task.run(session), 'tool.returned', session, string.sub(value, 2) .. ',' .. result)
   add(session, 'pending', -1)
   if session.pending then return end
   flush(session)

@@ -11,7 +11,7 @@ RUN_KEEP_MS, SESSION_KEEP_MS = tonumber(RUN_KEEP_MS), tonumber(SESSION_KEEP_MS)
 
 -- A member of the `due` set is a duty and an id.
 local function schedule(duty, id, at)
-  call('ZADD', DUE, at, duty .. ':' .. id)
+  call('ZADD', DUE, digits(at), duty .. ':' .. id)
 end
 
 local function unschedule(duty, id)
@@ -52,16 +52,35 @@ Session.touch, takeSession = worklist()
 -- @include lib/work
 -- @include lib/requests
 
--- Ends the runs that are over, wakes the sessions that have something to do, writes, and answers.
-local function respond(json)
-  local jobs = {}
+local jobs = {}
+
+-- Ends the runs that are over, and wakes the sessions that have something to do.
+local function review()
   repeat
     for run in takeRun do Run.review(run) end
     local session = takeSession()
     jobs[#jobs + 1] = session and Session.review(session)
   until not session
-  Records.save()
+end
+
+-- Reviews, writes and answers.
+local function respond(json)
+  review()
   Events.save()
+  Records.save()
   if #jobs == 0 then return reply(json) end
   return '[' .. (json or 'null') .. ',' .. jsonArray(jobs) .. ']'
+end
+
+-- For a script whose arguments are a list of requests. They are handled one after another, as if each had come alone,
+-- but share their reads and writes of records. Gives a result for each, which is `{thrown}` for one that failed.
+local function handleEach(handle)
+  local results = {}
+  for i, request in ipairs(args) do
+    local isDone, result = pcall(handle, request)
+    if not isDone then result = '{"thrown":' .. cjson.encode(type(result) == 'table' and result.err or result) .. '}' end
+    results[i] = result or 'null'
+    review()
+  end
+  return jsonArray(results)
 end

@@ -1,19 +1,19 @@
 -- A run's events are a list, and an event's id is its place in it.
--- Each is `[type, milliseconds since the run began, session, agent, data]`; stored-events.ts reads them.
+-- Each is `[type, milliseconds since the run began, session, agent, values...]`; stored-events.ts names the values.
 
 do
   local pending, runs = {}, {}
 
-  -- `source` is the session that the event is about.
-  function Events.add(run, type, source, data)
+  -- `source` is the session that the event is about. `values` are JSON, with commas between them.
+  function Events.add(run, type, source, values)
     if not run or run.endedAt then return end
     local events = pending[run]
     if not events then
       events = {}
       pending[run], runs[#runs + 1] = events, run
     end
-    events[#events + 1] = '["' .. type .. '",' .. NOW - run.createdAt .. ',"' .. source.id .. '",'
-      .. source.agent .. ',' .. data .. ']'
+    events[#events + 1] = '["' .. type .. '",' .. digits(NOW - run.createdAt) .. ',"' .. source.id .. '",'
+      .. source.agent .. (values and ',' or '') .. (values or '') .. ']'
     run.progressAt = NOW
   end
 

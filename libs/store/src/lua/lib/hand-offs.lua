@@ -11,7 +11,7 @@ function HandOffs.start(sender, step)
   end
   local session = Session.obtain(step.session)
   Work.show(work, session)
-  Mailbox.put(session, work, 'inbox')
+  Mailbox.handOver(session, work)
   if step.receipt then Calls.resolve(sender, step.call, step.receipt) end
 end
 
@@ -50,7 +50,7 @@ function HandOffs.forward(courier, step)
   Work.show(work, recipient)
   Mailbox.put(recipient, work, step.place)
   Events.add(Records.get(work.run), 'mail.sent', { id = work.from, agent = step.sender },
-    prepend('"id":"' .. work.id .. '","to":' .. step.to .. ',"message":' .. work.text, work.mail))
+    idJson(work.id) .. ',' .. step.to .. ',' .. work.text .. ',' .. work.mail)
   if step.receipt then Work.detach(work, step.receipt, step.reply) end
 end
 

@@ -15,10 +15,6 @@ local function prepend(members, object)
   return '{' .. members .. ',' .. string.sub(object, 2)
 end
 
-local function promptJson(workId, text)
-  return '{"work":"' .. workId .. '","role":"user","content":' .. text .. '}'
-end
-
 local function failure(status, code, message)
   return { status = status, error = '{"code":"' .. code .. '","message":' .. cjson.encode(message) .. '}' }
 end

@@ -67,12 +67,11 @@ end
 
 local function read(session, work)
   local entry, run = entryOf(work), Records.get(work.run)
-  Mailbox.take(session, work, 'read')
   Task.join(session, work)
   if work.kind == 'mail' or work.kind == 'ask' then
-    Events.add(run, 'mail.read', session, '{"id":"' .. work.id .. '"}')
+    Events.add(run, 'mail.read', session, idJson(work.id))
   elseif work.kind ~= 'result' and not session.automatic then
-    Events.add(run, 'message', session, promptJson(work.id, work.text))
+    Events.add(run, 'message', session, idJson(work.id) .. ',' .. work.text)
   end
   work.text = nil
   return entry
@@ -88,12 +87,20 @@ function Mailbox.read(session)
   for _, id in ipairs(ids) do
     if bytes > READ_BYTES_PER_TURN then break end
     if mayRead(session, id) then
+      Mailbox.take(session, Records.get(id), 'read')
       entries[#entries + 1] = read(session, Records.get(id))
       bytes = bytes + #entries[#entries]
     end
   end
   Session.append(session, entries)
   session.again, session.answer = 1, nil
+end
+
+-- Gives a new session its first input. It has nothing else to do, so that need not wait in its mailbox.
+function Mailbox.handOver(session, work)
+  session.arrivals, work.order, session.again = '1', '1', '1'
+  Session.append(session, { read(session, work) })
+  Session.touch(session)
 end
 
 function Mailbox.unread(session)

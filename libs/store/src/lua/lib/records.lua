@@ -13,12 +13,8 @@ do
       local fields = call('HGETALL', key)
       record = #fields > 0 and { id = id }
       if record then
-        local copy = {}
-        for i = 1, #fields, 2 do
-          record[fields[i]] = fields[i + 1]
-          copy[fields[i]] = fields[i + 1]
-        end
-        asRead[key] = copy
+        for i = 1, #fields, 2 do record[fields[i]] = fields[i + 1] end
+        asRead[key] = fields
         keys[#keys + 1] = key
       end
       byKey[key] = record
@@ -48,25 +44,33 @@ do
     byKey[key], asRead[key] = false, nil
   end
 
+  -- Takes out what is as it was read, so that only the changes are left.
   local function save(key, record, before)
-    local changed, cleared = {}, {}
-    for field, value in pairs(record) do
-      if field ~= 'id' and before[field] ~= value then
-        changed[#changed + 1] = field
-        changed[#changed + 1] = value
+    local changed, cleared, count = {}, nil, 0
+    for i = 1, #before, 2 do
+      local value = record[before[i]]
+      if value == before[i + 1] then
+        record[before[i]] = nil
+      elseif value == nil then
+        cleared = cleared or {}
+        cleared[#cleared + 1] = before[i]
       end
     end
-    for field in pairs(before) do
-      if record[field] == nil then cleared[#cleared + 1] = field end
+    record.id = nil
+    for field, value in next, record do
+      changed[count + 1], changed[count + 2], count = field, type(value) == 'number' and digits(value) or value, count + 2
     end
-    if #changed > 0 then call('HSET', key, unpack(changed)) end
-    if #cleared > 0 then call('HDEL', key, unpack(cleared)) end
+    if count > 0 then call('HSET', key, unpack(changed)) end
+    if cleared then call('HDEL', key, unpack(cleared)) end
   end
 
+  -- No record can be used after this.
   function Records.save()
     local nothing = {}
     for _, key in ipairs(keys) do
-      if byKey[key] then save(key, byKey[key], asRead[key] or nothing) end
+      local record = byKey[key]
+      byKey[key] = false
+      if record then save(key, record, asRead[key] or nothing) end
     end
   end
 end

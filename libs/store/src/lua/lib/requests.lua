@@ -28,8 +28,8 @@ function Requests.close(work, outcome)
   for _, list in ipairs(listsOf(work, run)) do call('ZREM', list, work.id) end
   add(run, 'requests', -1)
   if not run.requests then RunIndex.remove(run, 'waiting') end
-  Events.add(run, 'request.closed', session, '{"id":"' .. work.id .. '","outcome":"'
-    .. (CLOSED_AS[outcome.status] or outcome.status) .. '"' .. (outcome.by and ',"by":' .. outcome.by or '') .. '}')
+  Events.add(run, 'request.closed', session, '"' .. work.id .. '","'
+    .. (CLOSED_AS[outcome.status] or outcome.status) .. '"' .. (outcome.by and ',' .. outcome.by or ''))
   if not work.reply then return end
   if outcome.status == 'approved' then
     Calls.mark(session, work.call, 't')

@@ -20,9 +20,10 @@ local function isRanked(class, scope)
 end
 
 function RunIndex.add(run, class)
+  local createdAt, tokens = digits(run.createdAt), digits(tokensOf(run))
   for i, scope in ipairs(scopesOf(run)) do
-    call('ZADD', scope .. ':' .. class, run.createdAt, run.id)
-    if isRanked(class, i) then call('ZADD', scope .. ':' .. class .. ':tokens', tokensOf(run), run.id) end
+    call('ZADD', scope .. ':' .. class, createdAt, run.id)
+    if isRanked(class, i) then call('ZADD', scope .. ':' .. class .. ':tokens', tokens, run.id) end
   end
 end
 
@@ -34,6 +35,6 @@ function RunIndex.remove(run, class)
 end
 
 function RunIndex.rank(run)
-  local scopes = scopesOf(run)
-  for i = 1, WIDE_SCOPES do call('ZADD', scopes[i] .. ':open:tokens', tokensOf(run), run.id) end
+  local scopes, tokens = scopesOf(run), digits(tokensOf(run))
+  for i = 1, WIDE_SCOPES do call('ZADD', scopes[i] .. ':open:tokens', tokens, run.id) end
 end

@@ -5,6 +5,7 @@
 -- A sleeping or held session always has a task.
 -- Its entry `turn` in the `due` set is when to look for its job, when its lease runs out, or when it wakes.
 
+local WAKE = clock[1] .. format('%06d', clock[2])
 local JOB_GRACE_MS = 3000
 local EXPIRY_CHECK_MS = 24 * 3600 * 1000
 
@@ -104,7 +105,7 @@ function Session.review(session)
   if not Records.exists(session) or state == 'running' or state == 'sleeping' or state == 'held' then return end
   if hasWorkToDo(session) then
     if state == 'ready' then return end
-    session.state, session.wake = 'ready', clock[1] .. string.format('%06d', clock[2])
+    session.state, session.wake = 'ready', WAKE
     schedule('turn', session.id, NOW + JOB_GRACE_MS)
     return Session.jobJson(session)
   end

@@ -35,12 +35,9 @@ function Work.show(work, session)
   if work.agent then return end
   work.session, work.agent = session.id, session.agent
   work.target = work.target or session.agent
-  local members = '"id":"' .. work.id .. '","parent":' .. idJson(work.parent)
-    .. ',"kind":"' .. work.kind .. '","target":' .. work.target
-  if work.text and (work.kind == 'input' or not work.mail) and work.kind ~= 'result' then
-    members = members .. ',"prompt":' .. work.text
-  end
-  Events.add(Records.get(work.run), 'work.started', session, work.about and prepend(members, work.about) or '{' .. members .. '}')
+  local isPrompt = work.kind == 'input' or not work.mail and work.kind ~= 'result'
+  Events.add(Records.get(work.run), 'work.started', session, '"' .. work.id .. '",' .. idJson(work.parent) .. ',"'
+    .. work.kind .. '",' .. work.target .. ',' .. (isPrompt and work.text or 'null') .. (work.about and ',' .. work.about or ''))
   work.about = nil
 end
 
@@ -66,6 +63,12 @@ local function resultJson(work, outcome)
     .. ',"usage":' .. usageJson(work) .. ',"durationMs":' .. NOW - work.startedAt .. '}'
 end
 
+local function endValues(work, outcome)
+  return '"' .. work.id .. '","' .. outcome.status .. '",' .. work.target .. ',' .. (outcome.output or outcome.error) .. ','
+    .. (work.turns or 0) .. ',' .. (work.inputTokens or 0) .. ',' .. (work.outputTokens or 0) .. ','
+    .. digits(NOW - work.startedAt) .. (outcome.report and ',' .. outcome.report or '')
+end
+
 -- A Result keeps its run open until it is read. If that run has stopped, only a task that goes on hears of it.
 local function notify(sender, work, result)
   local run = Records.get(work.run)
@@ -80,12 +83,12 @@ local function notify(sender, work, result)
   Mailbox.put(sender, notice, 'inbox')
 end
 
-local function route(work, outcome, result)
+local function route(work, outcome)
   local sender = Records.get(work.from)
   if work.reply == 'run' then return Run.conclude(Records.get(work.run), outcome) end
   if not sender or not (sender.lasting or sender.lead) then return end
-  if work.reply == 'call' then return Calls.resolve(sender, work.call, outcome.result or result) end
-  if work.reply == 'notice' or outcome.status ~= 'completed' then notify(sender, work, result) end
+  if work.reply == 'call' then return Calls.resolve(sender, work.call, outcome.result or resultJson(work, outcome)) end
+  if work.reply == 'notice' or outcome.status ~= 'completed' then notify(sender, work, resultJson(work, outcome)) end
 end
 
 -- Closes work that is in no mailbox or task, and routes its Result. `outcome.result` stands in for it in a tool call.
@@ -97,16 +100,12 @@ function Work.settle(work, outcome)
   Work.disown(work)
   Records.remove(work)
   if work.request then return Requests.close(work, outcome) end
-  if not work.agent and not work.reply then return end
-  local result = resultJson(work, outcome)
-  if work.agent then
-    Events.add(run, 'work.ended', { id = work.session, agent = work.agent }, prepend('"id":"' .. work.id .. '"', result))
-  end
+  if work.agent then Events.add(run, 'work.ended', { id = work.session, agent = work.agent }, endValues(work, outcome)) end
   local flow = work.kind == 'step' and Records.get(work.parent)
   if flow then
     for _, field in ipairs({ 'turns', 'inputTokens', 'outputTokens' }) do add(flow, field, work[field] or 0) end
   end
-  if work.reply then route(work, outcome, result) end
+  if work.reply then route(work, outcome) end
 end
 
 -- An unread Result outlives its run if the task that waits for it does.
