@@ -66,6 +66,7 @@ test('they resume after any id, and close after the last', async () => {
     const ids = [...(await (await read(String(after))).text()).matchAll(/^id: (\d+)$/gm)].map(([, id]) => Number(id));
     expect(ids).toEqual(range(14).slice(after + 1));
   }
+  for await (const event of t.client.runs.events(run.id, { after: '13' })) expect(event).toBeUndefined();
   expect((await read('latest')).status).toBe(400);
 });
 

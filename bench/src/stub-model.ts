@@ -35,7 +35,7 @@ const BEHAVIOURS: Record<string, (request: Request, amount: number) => Reply | P
     const prompts = range(workers).map((index) => String(Number(lastOf(request)) + index));
     return prompts.map((prompt) => [tool, tool === 'delegate' ? { agent: 'worker', prompt } : { input: prompt }]);
   },
-  double: (request) => `answer ${2 * Number(/\d+/.exec(lastOf(request))?.[0])}`,
+  double: (request) => `answer ${2 * Number(/(\d+)\D*$/.exec(lastOf(request))?.[1])}`,
   held: (request) => released.then(() => BEHAVIOURS.double!(request, 0)),
   /** Makes the calls that its input lists. Then it counts their outcomes; anything else gets the count of messages. */
   obedient(request) {

@@ -21,7 +21,7 @@ export async function mail(lab: Lab): Promise<Row[]> {
   const baton = await Baton.start(lab, { workspace, env: { BATON_DRAIN_SECONDS: '0' } });
   const sending = (times: number, address: string, delivery: string): { agent: string; input: string } => ({
     agent: 'sender',
-    input: calling(times, 'Mail', { address, message: 'Hello', delivery }),
+    input: calling(times, 'Mail', { address, message: '21', delivery }),
   });
 
   let spaces = 0;
@@ -30,13 +30,12 @@ export async function mail(lab: Lab): Promise<Row[]> {
     baton.run({ ...sending(100, 'quick', 'immediate'), space: `s${spaces++}` }, '100 × delivered');
   await drive(load, burst);
   const { wallMs } = await baton.cost(() => drive(load, burst));
-  const askMs = await latency(lab.sized(300), () => baton.run(sending(1, 'quick', 'ask'), '1 × answer NaN'));
+  const askMs = await latency(lab.sized(300), () => baton.run(sending(1, 'quick', 'ask'), '1 × answer 42'));
 
-  // The member never ends its task, so each mail stays in its queue. A send is over when its receipt has been read.
+  // The member never ends its task, so each mail stays in its queue, and its sender's run stays open.
   const send = async (times: number): Promise<void> => {
-    const calls = await baton.modelCalls();
-    await baton.begin(sending(times, 'busy', 'queue'));
-    await baton.modelCalls(calls + 2);
+    const { id } = await baton.begin(sending(times, 'busy', 'queue'));
+    for await (const { type } of baton.client.runs.events(id)) if (type === 'work.ended') break;
   };
   const { session } = await baton.begin({ to: 'busy', input: '1' });
   const sends = lab.sized(150);

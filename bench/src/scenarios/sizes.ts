@@ -9,13 +9,13 @@ import type { Row } from '../harness/table.js';
 import type { Call } from '../stub-model.js';
 import { fanOutWorkspace, runFanOut } from './fan-out.js';
 
-/** The CPU of all processes for one action, after as many again to warm up. */
+/** The CPU of all processes for one action, four at a time, after as many again to warm up. */
 export async function cpuEach(
   baton: Baton,
   count: number,
   action: (index: number) => Promise<unknown>,
 ): Promise<number> {
-  const load = { count, concurrency: 1 };
+  const load = { count, concurrency: 4 };
   await drive(load, action);
   return (await baton.cost(() => drive(load, action))).cpuMs / count;
 }

@@ -51,12 +51,12 @@ test('each event comes once and in order, at whatever bytes the connection is cu
 });
 
 test('after the last event of an ended run, there is nothing more', async () => {
-  const { client } = await gateway([stream(''), json({ endedAt: '2027-01-01T00:00:00Z' }), stream('')]);
+  const { client } = await gateway([stream(': ended\n\n')]);
   expect(await idsOf(client.runs.events('r', { after: '9' }))).toEqual([]);
 });
 
-test('a run that ends just after the stream was closed still gives its last events', async () => {
-  const { client } = await gateway([stream(''), json({ endedAt: 'now' }), stream(event(1, 'run.ended'))]);
+test('gateways that close their streams before they have read anything cost no events', async () => {
+  const { client } = await gateway([stream(''), stream(':\n\n'), stream(event(1, 'run.ended'))]);
   expect(await idsOf(client.runs.events('r'))).toEqual(['1']);
 });
 

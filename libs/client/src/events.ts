@@ -1,6 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import type { RunEvent } from '#core/api/events';
-import type { Run } from '#core/api/runs';
+import { NOTHING_FOLLOWS, type RunEvent } from '#core/api/events';
 import { BatonError } from '#core/errors';
 import { type CallOptions, type Connection, isPassing, route } from './connection.js';
 
@@ -16,10 +15,8 @@ export async function* followEvents(
   { after, signal }: EventOptions,
 ): AsyncGenerator<RunEvent, void> {
   const backoff = connection.backoff();
-  let runHadEnded = false;
   for (;;) {
     const attempt = connection.attempt(signal);
-    const resumedAfter = after;
     try {
       attempt.allow(connection.timeoutMs);
       const { body } = await connection.send('GET', route`/v1/runs/${runId}/events`, {
@@ -27,18 +24,13 @@ export async function* followEvents(
         signal: attempt.signal,
       });
       // An open run may have nothing to say for hours, so being let in counts as progress.
-      if (!runHadEnded) backoff.reset();
+      backoff.reset();
       for await (const event of readEvents(connection, body, attempt.allow)) {
         signal?.throwIfAborted();
+        if (event === NOTHING_FOLLOWS) return;
         after = event.id ?? after;
         yield event;
         if (event.type === 'run.ended') return;
-      }
-      // Closed without `run.ended`: either the gateway is stopping, or `after` already named the last event.
-      if (after === resumedAfter) {
-        if (runHadEnded) return;
-        runHadEnded = (await connection.request<Run>('GET', route`/v1/runs/${runId}`, { signal })).endedAt !== null;
-        if (runHadEnded) continue;
       }
       throw new BatonError('unreachable', `Baton at ${connection.url} closed the stream of events early.`, 0);
     } catch (error) {
@@ -54,11 +46,12 @@ async function* readEvents(
   connection: Connection,
   body: Response['body'],
   allow: (ms: number) => void,
-): AsyncGenerator<RunEvent, void> {
+): AsyncGenerator<RunEvent | typeof NOTHING_FOLLOWS, void> {
   if (!body) return;
-  const parsed: RunEvent[] = [];
+  const parsed: (RunEvent | typeof NOTHING_FOLLOWS)[] = [];
   const parser = createParser({
     onEvent: ({ id, event, data }) => parsed.push({ id, type: event, data: JSON.parse(data) } as RunEvent),
+    onComment: (comment) => comment === NOTHING_FOLLOWS && parsed.push(comment),
   });
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   for (;;) {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import type { RunEvent } from '#core/api/events';
+import { NOTHING_FOLLOWS, type RunEvent } from '#core/api/events';
+import { Lifetime } from '#service/lifetime';
 import { StoreUnavailable } from '#store/errors';
 import { Authenticator } from '../http/authenticator.js';
 import { RunFeed } from './run-feed.js';
@@ -16,6 +17,7 @@ export class EventTexts {
   constructor(
     private readonly feed: RunFeed,
     private readonly authenticator: Authenticator,
+    private readonly lifetime: Lifetime,
   ) {}
 
   /** A stream may stay open for days, so it ends when the key in the headers no longer works. */
@@ -32,7 +34,9 @@ export class EventTexts {
         if (await this.isRefused(headers)) return;
       }
       yield events.map((event) => this.textOf(event)).join('');
+      if (events.at(-1)?.type === 'run.ended') return;
     }
+    if (!this.lifetime.stopping.aborted) yield `: ${NOTHING_FOLLOWS}\n\n`;
   }
 
   private isRefused(headers: IncomingHttpHeaders): Promise<boolean> {

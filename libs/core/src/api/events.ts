@@ -41,3 +41,6 @@ export type LiveEvent = {
 }[keyof LiveEventData];
 
 export type RunEvent = StoredEvent | LiveEvent;
+
+/** The comment that ends a stream which was asked for what follows `run.ended`. A mere close could be a stop. */
+export const NOTHING_FOLLOWS = 'ended';
