@@ -1,5 +1,6 @@
 // Boots any set of services as one Nest application.
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -79,6 +80,8 @@ export async function startServices(
   settings: Settings,
 ): Promise<RunningServices> {
   log.level = environment.logLevel;
+  // On a large machine V8 lets the heap grow to four times what is live, which is most of a busy service's memory.
+  setFlagsFromString('--heap-growing-percent=40');
   const services = SERVICES.filter((service) => names.includes(service) || names.includes('all'));
   const modules = await Promise.all(services.map((service) => MODULES[service]()));
   const shared = [BaseModule.of(environment, settings), TelemetryModule.of(services)];

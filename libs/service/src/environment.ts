@@ -47,7 +47,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv): Environment {
     host: text('BATON_HOST') ?? '127.0.0.1',
     port: integer('BATON_PORT', 0, 65_535) ?? 7400,
     opsPort: integer('BATON_OPS_PORT', 0, 65_535),
-    concurrency: integer('BATON_CONCURRENCY', 1, 100_000) ?? 1024,
+    concurrency: integer('BATON_CONCURRENCY', 1, 100_000) ?? 2048,
     leaseMs: integer('BATON_LEASE_MS', 300, 3_600_000) ?? 10_000,
     drainMs: (integer('BATON_DRAIN_SECONDS', 0, 86_400) ?? 25) * 1000,
     defaultModel: text('BATON_MODEL'),

@@ -3,7 +3,13 @@ import { textOf } from '#core/transcript';
 import { isoTime, type StoredRun, toRequest, toRun } from './run-view.js';
 
 /** What lib/events.lua stores. The values have no names, because events are most of what a run keeps. */
-export type EventRow = [type: StoredEvent['type'], afterMs: number, session: string, agent: string, ...values: never[]];
+export type EventRow = [
+  type: StoredEvent['type'],
+  afterMs: number,
+  session: string | 0,
+  agent: string,
+  ...values: never[],
+];
 
 const FIELDS: Record<Exclude<StoredEvent['type'], `run.${string}`>, (values: never[]) => object> = {
   message: ([work, content, inputTokens, outputTokens]) =>
@@ -29,7 +35,7 @@ const FIELDS: Record<Exclude<StoredEvent['type'], `run.${string}`>, (values: nev
 
 function dataOf(run: StoredRun, [type, afterMs, session, agent, ...values]: EventRow): object {
   if (type === 'run.ended') return toRun(run);
-  const source = { session, agent, at: isoTime(run.createdAt + afterMs) };
+  const source = { session: session || run.session, agent, at: isoTime(run.createdAt + afterMs) };
   return { ...source, ...(type === 'run.started' ? { run: run.id } : FIELDS[type](values)) };
 }
 

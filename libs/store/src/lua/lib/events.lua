@@ -1,5 +1,6 @@
 -- A run's events are a list, and an event's id is its place in it.
 -- Each is `[type, milliseconds since the run began, session, agent, values...]`; stored-events.ts names the values.
+-- The session is 0 if it is the run's own.
 
 do
   local pending, runs = {}, {}
@@ -12,7 +13,8 @@ do
       events = {}
       pending[run], runs[#runs + 1] = events, run
     end
-    events[#events + 1] = '["' .. type .. '",' .. digits(NOW - run.createdAt) .. ',"' .. source.id .. '",'
+    local session = source.id == run.session and '0' or idJson(source.id)
+    events[#events + 1] = '["' .. type .. '",' .. digits(NOW - run.createdAt) .. ',' .. session .. ','
       .. source.agent .. (values and ',' or '') .. (values or '') .. ']'
     run.progressAt = NOW
   end

@@ -16,7 +16,7 @@ function Run.open(run)
 end
 
 local function endRun(run)
-  Events.add(run, 'run.ended', { id = run.session, agent = 'null' })
+  Events.add(run, 'run.ended', { id = run.session, agent = '0' })
   RunIndex.remove(run, 'open')
   RunIndex.add(run, run.status)
   call('SREM', SHARD .. run.session .. ':runs', run.id)
