@@ -30,7 +30,7 @@ test('a target is enabled, run in Debug, published, run in Release, and seen in 
   await ui.follow('Try in Debug');
   await ui.send('Translate');
   await ui.sees('Heard: 翻译 did page one');
-  await page.getByRole('radio', { name: 'Release' }).check();
+  await ui.choose('Release');
   await ui.send('Translate');
   await ui.sees('I work alone.');
 
@@ -41,7 +41,7 @@ test('a target is enabled, run in Debug, published, run in Release, and seen in 
   await ui.sees('boss is published');
 
   await ui.follow('Try in Debug');
-  await page.getByRole('radio', { name: 'Release' }).check();
+  await ui.choose('Release');
   await ui.send('Translate');
   await ui.sees('Heard: 翻译 did page one');
   await ui.follow('View run');

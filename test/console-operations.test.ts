@@ -29,7 +29,7 @@ test('a team’s queued mail is withdrawn, and its memory is edited', async () =
   await ui.press('Withdraw');
   await ui.press('Withdraw');
   await ui.sees('No unread mail');
-  await page.getByRole('radio', { name: 'All mail' }).check();
+  await ui.choose('All mail');
   await ui.sees('Withdrawn', page.getByRole('row', { name: /Later/ }));
   expect((await t.wait(sent)).output).toContain('"status":"cancelled"');
 

@@ -31,6 +31,12 @@ export class ConsoleTab {
     return this.page.getByRole('link', { name, exact: true }).last().click();
   }
 
+  /** Playwright's `check` wants the change at once, but a choice that is kept in the URL shows a moment later. */
+  async choose(name: string) {
+    await this.page.getByRole('radio', { name }).click();
+    await this.page.getByRole('radio', { name, checked: true }).waitFor();
+  }
+
   /** Waits until the text is shown. */
   sees(text: string | RegExp, within: Page | Locator = this.page) {
     return within.getByText(text).first().waitFor();
